@@ -1,0 +1,112 @@
+package schema
+
+// Provider supplies resource types and their rules. Its methods are pure,
+// offline and safe for concurrent use.
+type Provider interface {
+	// Types lists the type names, sorted.
+	Types() []string
+	// Schema returns a type, or nil if the provider does not have it.
+	Schema(name string) *Type
+	// ValidateResource applies the rules that kinds, required names and
+	// constraints cannot express. It stays silent about what is Unknown.
+	ValidateResource(r Resource) []Problem
+	// PlanChange says what a change does beyond an update in place: above all,
+	// which paths force a replacement. It is asked about every resource that is
+	// in both versions, even one with no differences.
+	PlanChange(c Change) []Impact
+}
+
+// Unknown stands for a value that the files do not decide, or one that has
+// already been reported as faulty.
+type Unknown struct {
+	// Present is set when the value is certainly not null or empty, as the id
+	// of a resource is.
+	Present bool
+}
+
+// Path leads from a resource's top-level properties to a value. List items are
+// decimal indexes.
+type Path []string
+
+// Resource is a read-only view of one evaluated resource.
+type Resource interface {
+	// Type is the type that the resource's type name resolves to.
+	Type() *Type
+	// Get returns the effective value at a path as plain data: converted to the
+	// schema's kinds, with defaults filled in and retired names moved. It is nil
+	// where there is none, and Unknown at or below an unknown value.
+	Get(path ...string) any
+	// Given is like Get, but without the defaults.
+	Given(path ...string) any
+	// Key returns another key of the resource's definition, such as "metadata"
+	// or "update_policy", as plain data. Names are in lower snake case.
+	Key(name string) any
+	// Referent returns the resource whose id is the value at a path, or nil.
+	Referent(path ...string) Resource
+}
+
+// Problem is a fault found by ValidateResource.
+type Problem struct {
+	// Path is the property to point at. If it is not written, its nearest
+	// written parent is used.
+	Path Path
+	// Message is lower case, says what to do, and never quotes a value: the
+	// value may be a secret.
+	Message string
+	// Doubtful marks what the platform accepts, though it is almost surely wrong.
+	Doubtful bool
+}
+
+// Change is one resource in the old and the new version.
+type Change struct {
+	Old, New Resource
+	// Differences lists where the effective properties differ, as deep as both
+	// sides can be followed. Something added or removed is listed at its top.
+	Differences []Difference
+	// Metadata is set when the resource's metadata differs.
+	Metadata *Difference
+}
+
+// Difference is a place where two versions differ, or may.
+type Difference struct {
+	Path Path
+	// Uncertain is set when the files cannot decide whether the values differ.
+	Uncertain bool
+}
+
+// Effect is what an update does to a resource.
+type Effect uint8
+
+// The effects, from mildest to worst.
+const (
+	// InPlace keeps the resource and what it holds.
+	InPlace Effect = iota
+	// Rebuild keeps the resource's id but wipes what it holds.
+	Rebuild
+	// MayReplace depends on something that the files do not say.
+	MayReplace
+	Replace
+	// Forbidden makes the update fail.
+	Forbidden
+)
+
+func (e Effect) String() string {
+	return [...]string{"in place", "rebuild", "may replace", "replace", "forbidden"}[e]
+}
+
+// Impact is one consequence of a Change.
+type Impact struct {
+	// Path is the property that causes it: the path of a Difference, a path
+	// below one, or an unchanged property that has this effect on every update.
+	// It is empty when the cause is the metadata, or no property at all.
+	Path   Path
+	Effect Effect
+	// Uncertain is set when it rests on an uncertain Difference or an Unknown.
+	Uncertain bool
+	// Unrestricted marks a replacement that the platform's own guards miss.
+	Unrestricted bool
+	// Reason follows the property's name: "cannot be updated in place".
+	Reason string
+	// Remedy is the way out, if any: "set user_data_update_policy: IGNORE".
+	Remedy string
+}
