@@ -1,0 +1,98 @@
+package schema
+
+import (
+	"archive/zip"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Catalog is a Provider that works from its types' tables alone.
+type Catalog struct {
+	entries map[string]*entry
+}
+
+// entry is one type: given, or decoded from its file on first use.
+type entry struct {
+	file   *zip.File
+	decode sync.Once
+	typ    *Type
+}
+
+// NewCatalog returns a catalogue of the given types. Of two with one name, the
+// later is kept.
+func NewCatalog(types ...*Type) *Catalog {
+	c := &Catalog{entries: make(map[string]*entry, len(types))}
+	for _, t := range types {
+		c.entries[t.Name] = &entry{typ: t}
+	}
+	return c
+}
+
+// openArchive reads the directory of an embedded archive, as written by
+// tools/catalog/archive.py. The tests decode every entry, so a fault in one is a
+// broken build, and panics.
+func openArchive(archive string) *Catalog {
+	r, err := zip.NewReader(strings.NewReader(archive), int64(len(archive)))
+	mustBeSound("the archive", err)
+	c := &Catalog{entries: make(map[string]*entry, len(r.File))}
+	for _, f := range r.File {
+		name := strings.ReplaceAll(strings.TrimSuffix(f.Name, ".json"), "/", "::")
+		c.entries[name] = &entry{file: f}
+	}
+	return c
+}
+
+func mustBeSound(what string, err error) {
+	if err != nil {
+		panic(fmt.Sprintf("schema: embedded catalogue: %s: %v", what, err))
+	}
+}
+
+// Types lists the type names, sorted.
+func (c *Catalog) Types() []string { return slices.Sorted(maps.Keys(c.entries)) }
+
+// Schema returns a type, or nil if the catalogue does not have it.
+func (c *Catalog) Schema(name string) *Type {
+	e := c.entries[name]
+	if e == nil {
+		return nil
+	}
+	if e.file != nil {
+		e.decode.Do(func() {
+			var err error
+			e.typ, err = Decode(c.Source(name))
+			mustBeSound(name, err)
+		})
+	}
+	return e.typ
+}
+
+// Source returns a type's schema file, with the keywords that Decode ignores,
+// or nil if the catalogue does not have the type.
+func (c *Catalog) Source(name string) []byte {
+	e := c.entries[name]
+	if e == nil {
+		return nil
+	}
+	if e.file == nil {
+		return Encode(e.typ)
+	}
+	r, err := e.file.Open()
+	mustBeSound(name, err)
+	defer r.Close()
+	data := make([]byte, e.file.UncompressedSize64)
+	_, err = io.ReadFull(r, data)
+	mustBeSound(name, err)
+	return data
+}
+
+// ValidateResource finds nothing: a catalogue has no rules beyond its schemas.
+func (c *Catalog) ValidateResource(Resource) []Problem { return nil }
+
+// PlanChange applies the Updates of the new version's type, which need not be
+// one of the catalogue's.
+func (c *Catalog) PlanChange(change Change) []Impact { return planUpdates(change) }
