@@ -1,0 +1,190 @@
+// Package model holds what the parts of the engine share: templates,
+// environments and diagnostics, and the tables that describe a language and a platform.
+package model
+
+import (
+	"fmt"
+	"iter"
+	"strings"
+
+	"stack-lint/engine/internal/source"
+	"stack-lint/engine/internal/spell"
+	"stack-lint/engine/internal/value"
+)
+
+// Severity says how sure and how bad a finding is.
+type Severity uint8
+
+// The severities, worst first.
+const (
+	Error Severity = iota
+	Warning
+	Info
+)
+
+func (s Severity) String() string { return [...]string{"error", "warning", "info"}[s] }
+
+// Diagnostic is a finding.
+type Diagnostic struct {
+	Rule     string
+	Severity Severity
+	Span     source.Span
+	Message  string
+	Related  []Related
+	Fixes    []Fix
+
+	// Address and Property say what the finding is about, whatever its line.
+	Address, Property string
+	// Names are the properties that are missing, or the name that is not declared or not known.
+	Names []string
+	// Losses are the resources that an update would destroy, worst first.
+	Losses []Loss
+	// NeedsEnvironment marks what an environment file that was not given could mend.
+	NeedsEnvironment bool
+	// Explains makes this finding take the place, and the severity, of an error at that span.
+	Explains source.Span
+}
+
+// Related is another place that bears on a finding.
+type Related struct {
+	Span    source.Span
+	Message string
+}
+
+// Loss is a resource that an update would destroy.
+type Loss struct {
+	Address, Type string
+	// Span is the resource's name, in the new version if it is still there.
+	Span source.Span
+}
+
+// Fix is a set of edits that mends a finding.
+type Fix struct {
+	Title string
+	Edits []Edit
+	// Sure is set when the edit cannot be other than what the author meant.
+	Sure bool
+}
+
+// Edit replaces a span with text.
+type Edit struct {
+	Span source.Span
+	Text string
+}
+
+// Errorf returns a finding of severity Error.
+func Errorf(rule string, span source.Span, format string, args ...any) Diagnostic {
+	return Diagnostic{Rule: rule, Span: span, Message: fmt.Sprintf(format, args...)}
+}
+
+// As returns the finding with another severity.
+func (d Diagnostic) As(severity Severity) Diagnostic {
+	d.Severity = severity
+	return d
+}
+
+// Note returns the finding with one more related place.
+func (d Diagnostic) Note(span source.Span, format string, args ...any) Diagnostic {
+	if span.Valid() {
+		d.Related = append(d.Related[:len(d.Related):len(d.Related)], Related{span, fmt.Sprintf(format, args...)})
+	}
+	return d
+}
+
+// Suggest adds "did you mean" and its fix, if a candidate is near the name.
+func (d Diagnostic) Suggest(name string, candidates iter.Seq[string]) Diagnostic {
+	d.Names = []string{name}
+	nearest := spell.Nearest(name, candidates)
+	if nearest == "" {
+		return d
+	}
+	d.Message += fmt.Sprintf("; did you mean %q?", nearest)
+	return d.Replacing(name, nearest, spell.Distance(strings.ToLower(name), strings.ToLower(nearest)) <= 1 && len(name) > 4)
+}
+
+// Replacing adds the fix that puts one name for another, if the finding's span spells it.
+func (d Diagnostic) Replacing(name, with string, sure bool) Diagnostic {
+	if span := Within(d.Span, name); span.Valid() && span.Text() == name && len(d.Span.Text()) <= len(name)+len("!Condition ''") {
+		d.Fixes = append(d.Fixes, Fix{Title: fmt.Sprintf("Change to %q", with), Edits: []Edit{{span, with}}, Sure: sure})
+	}
+	return d
+}
+
+// Within narrows a span to the last place in it that spells a name, if there is one.
+func Within(span source.Span, name string) source.Span {
+	if span.Valid() && name != "" {
+		if at := strings.LastIndex(span.Text(), name); at >= 0 {
+			return span.File.Span(int(span.Start)+at, int(span.Start)+at+len(name))
+		}
+	}
+	return span
+}
+
+// Quote writes a name for a message, cut short if it is too long to be one.
+func Quote(name string) string {
+	const longest = 120
+	if len(name) > longest {
+		name = strings.ToValidUTF8(name[:longest], "") + "…"
+	}
+	return fmt.Sprintf("%q", name)
+}
+
+// Join lists words as in a sentence: "a, b or c".
+func Join(words []string, conjunction string) string {
+	if len(words) < 2 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:len(words)-1], ", ") + " " + conjunction + " " + words[len(words)-1]
+}
+
+// HopNote describes a hop. It has no message if the hop is not worth one.
+func HopNote(hop value.Hop) Related {
+	format := map[value.HopKind]string{
+		value.ReadParameter: "parameter %s is read here",
+		value.Pass:          "it is passed to a nested template as %s",
+		value.ReadAttribute: "%s is read here",
+		value.ReadFile:      "file %s is read here",
+		value.Branch:        "condition %s decides here",
+		value.Alias:         "%s is mapped here",
+	}[hop.Kind]
+	switch {
+	case format == "" || !hop.Span.Valid():
+		return Related{}
+	case hop.Name == "":
+		return Related{hop.Span, "a condition decides here"}
+	}
+	return Related{hop.Span, fmt.Sprintf(format, Quote(hop.Name))}
+}
+
+// Way describes hops, given from the use to the origin, in the order that the value made them.
+func Way(hops []value.Hop) []Related {
+	var way []Related
+	for i := len(hops) - 1; i >= 0; i-- {
+		if note := HopNote(hops[i]); note.Message != "" {
+			way = append(way, note)
+		}
+	}
+	return way
+}
+
+// Reach says whether the engine gets to an expression, as far as conditions tell.
+type Reach uint8
+
+// The reaches. That of a nested expression is the greatest of those around it.
+const (
+	Reached Reach = iota
+	Perhaps
+	Dormant
+)
+
+// Fault is a finding whose severity and place depend on where it was met.
+type Fault struct {
+	Diagnostic
+	// Value is the faulty value, if it is one. A finding with no span is shown where the value was written.
+	Value *value.Value
+	// OfType means that any value of this type would be as wrong, so the fault lies where it is used.
+	OfType bool
+	// Early means that the engine refuses it even where it does not evaluate it.
+	Early bool
+	Reach Reach
+}

@@ -1,0 +1,254 @@
+package model
+
+import (
+	"slices"
+
+	"stack-lint/engine/internal/source"
+	"stack-lint/engine/internal/syntax"
+	"stack-lint/engine/internal/value"
+	"stack-lint/schema"
+)
+
+// Dialect is a family of template languages, known by the key that gives the version.
+type Dialect struct {
+	VersionKey string
+	// Versions lists the accepted values of that key, oldest first.
+	Versions []string
+	// Optional means that a template may leave the key out.
+	Optional bool
+	// Language returns the language of one of Versions.
+	Language func(version string) *Language
+}
+
+// Role is the meaning of a key, whatever a language calls it.
+type Role string
+
+// The roles of sections, and of the keys of resources, parameters and outputs.
+const (
+	// RoleOther is accepted and not looked at.
+	RoleOther       Role = ""
+	RoleVersion     Role = "version"
+	RoleDescription Role = "description"
+	RoleParameters  Role = "parameters"
+	RoleGroups      Role = "parameter_groups"
+	RoleMappings    Role = "mappings"
+	RoleConditions  Role = "conditions"
+	RoleResources   Role = "resources"
+	RoleOutputs     Role = "outputs"
+
+	RoleType           Role = "type"
+	RoleProperties     Role = "properties"
+	RoleCondition      Role = "condition"
+	RoleDependsOn      Role = "depends_on"
+	RoleMetadata       Role = "metadata"
+	RoleDeletionPolicy Role = "deletion_policy"
+	RoleReplacePolicy  Role = "update_replace_policy"
+	RoleUpdatePolicy   Role = "update_policy"
+	RoleCreationPolicy Role = "creation_policy"
+	RoleExternalID     Role = "external_id"
+
+	RoleDefault   Role = "default"
+	RoleHidden    Role = "hidden"
+	RoleImmutable Role = "immutable"
+	RoleValue     Role = "value"
+	// RoleExpression is evaluated and checked, and has no further meaning.
+	RoleExpression Role = "expression"
+)
+
+// Key is a key that a language defines.
+type Key struct {
+	Name string
+	Role Role
+	// Kinds are the kinds of node that it takes; none means any.
+	Kinds []syntax.Kind
+	// Calls means that a call may stand for the value.
+	Calls bool
+	// Values are the strings that it takes, if they are few.
+	Values []string
+	Doc    string
+	// Since is the first version that has the key, if this language does not.
+	Since string
+}
+
+// Keys are the keys of one kind of map.
+type Keys struct {
+	List []Key
+	// Lax means that the engine ignores other keys, so that they only draw a warning.
+	Lax bool
+}
+
+// Named returns the key with a name, or nil.
+func (k Keys) Named(name string) *Key {
+	return k.find(func(key Key) bool { return key.Name == name })
+}
+
+// For returns the key with a role, or nil.
+func (k Keys) For(role Role) *Key {
+	return k.find(func(key Key) bool { return key.Role == role })
+}
+
+func (k Keys) find(match func(Key) bool) *Key {
+	if i := slices.IndexFunc(k.List, match); i >= 0 {
+		return &k.List[i]
+	}
+	return nil
+}
+
+// Language is one version of a template language, as tables.
+type Language struct {
+	Dialect *Dialect
+	Version string
+
+	Sections, ResourceKeys, ParameterKeys, OutputKeys Keys
+	// ConstraintKeys are the keys of an item in a parameter's list of constraints, if it has one.
+	ConstraintKeys Keys
+
+	Functions, ConditionFunctions map[string]*Function
+	// Later gives, for each function that this version lacks, the first version that has it.
+	Later map[string]Newer
+	// Tags maps short forms such as "!Ref" to the names of functions.
+	Tags map[string]string
+	// Pseudo lists the parameters that every stack has.
+	Pseudo         map[string]Pseudo
+	ParameterTypes map[string]*ParameterType
+	// OtherParameterType returns a type that is not in the table, or nil. It may itself be nil.
+	OtherParameterType func(name string) *ParameterType
+
+	// Constraints reads a parameter's constraints.
+	Constraints func(p *Parameter, report func(Diagnostic)) []Constraint
+	// Prepare may note a transform and return a rewritten root. It may be nil.
+	Prepare func(t *Template, root *syntax.Node) *syntax.Node
+	// Finish applies the language's own rules to a template that has been read. It may be nil.
+	Finish func(t *Template)
+}
+
+// Newer is a function of a later version.
+type Newer struct {
+	Version  string
+	Function *Function
+}
+
+// Pseudo is a parameter that needs no declaration.
+type Pseudo struct {
+	// Kind is the type of its value; Any stands for "no value", which removes the key that holds it.
+	Kind schema.Kind
+	// PerStack means that each nested stack has its own value.
+	PerStack bool
+	// Meaning names the value, so that it is equal in two languages.
+	Meaning string
+	Doc     string
+}
+
+// ParameterType is a type that a parameter may be declared with.
+type ParameterType struct {
+	// Kind is the type of the parameter's value.
+	Kind schema.Kind
+	// Property describes the parameter as a property of a nested template.
+	Property schema.Property
+	// Convert turns a known value into the type, or returns nil.
+	Convert func(v *value.Value) *value.Value
+	// Expected completes "must be ..." for a value that Convert refuses.
+	Expected string
+	// Pass is what a property goes through on its way to the parameter. It may be nil.
+	Pass func(v *value.Value) (passed, faulty *value.Value)
+	// Indirect means that the given value only says where to find the real one.
+	Indirect bool
+}
+
+// Function is an intrinsic function.
+type Function struct {
+	Doc string
+	// Usage shows the argument: "[delimiter, list]".
+	Usage string
+	// Takes lists the kinds that the argument may be written as; none means any.
+	Takes []syntax.Kind
+	// Calls means that a call may stand for the argument, whatever Takes says.
+	Calls bool
+	// Min and Max bound the length of an argument that is written as a list. A Max of 0 is no bound.
+	Min, Max int
+	// Required and Optional are the keys of an argument that is written as a map.
+	Required, Optional []string
+	// Open accepts other keys too.
+	Open bool
+	// Names says what each item of the argument names; an argument that is no list is the first item.
+	// The last kind repeats if Variadic is set.
+	Names    []NameKind
+	Variadic bool
+	// References finds names that Names cannot describe. It may be nil.
+	References func(arg *Expr) []Reference
+	// Lazy functions evaluate their own argument. The first item of a Lazy function is a condition.
+	Lazy bool
+	// Removed, if set, says what to use now that the function is gone.
+	Removed string
+	Eval    func(c *Call) *value.Value
+}
+
+// Scope is the stack in which a call is evaluated. Look-ups report their own faults.
+type Scope interface {
+	Template() *Template
+	// Eval evaluates an expression that the engine reaches with the given certainty.
+	Eval(e *Expr, reach Reach) *value.Value
+	Report(f Fault)
+
+	Parameter(name *value.Value, at source.Span) *value.Value
+	// Condition returns a boolean for a boolean, or for the name of a condition.
+	Condition(v *value.Value) *value.Value
+	ResourceID(name *value.Value, at source.Span) *value.Value
+	// Attribute reads the attribute at a path, or all attributes if the path is empty.
+	Attribute(resource *value.Value, path []*value.Value, at source.Span) *value.Value
+	// Facade returns a key of the resource that this stack is nested in.
+	Facade(role Role) *value.Value
+	// File returns the content of a file that is named relative to the template.
+	File(name *value.Value, at source.Span) *value.Value
+}
+
+// Call is one evaluation of a function.
+type Call struct {
+	Scope
+	Expr *Expr
+	// Args is the evaluated argument, unless the function is Lazy. It holds nothing Failed.
+	Args *value.Value
+}
+
+// Span is where the call is written.
+func (c *Call) Span() source.Span { return c.Expr.Node.Span }
+
+// Result marks a new value as computed by the call.
+func (c *Call) Result(v *value.Value) *value.Value {
+	v.Span, v.Made = c.Span(), &value.Recipe{Function: c.Expr.Name, Args: c.Args}
+	if v.Kind == value.List || v.Kind == value.Map {
+		return v.Via(value.Hop{Span: c.Span()})
+	}
+	v.Secret = v.Secret || c.Args.HoldsSecret()
+	return v
+}
+
+// Unknown returns the result of a call that its arguments do not decide.
+func (c *Call) Unknown(as schema.Kind) *value.Value {
+	return c.Result(value.NewCall(as, c.Expr.Name, c.Args))
+}
+
+// Fail reports a value that the function cannot work with.
+func (c *Call) Fail(v *value.Value, format string, args ...any) *value.Value {
+	return c.fail(Fault{Value: v}, format, args)
+}
+
+// Refuse reports a fault that the engine finds without evaluating the call.
+func (c *Call) Refuse(v *value.Value, format string, args ...any) *value.Value {
+	return c.fail(Fault{Value: v, Early: true}, format, args)
+}
+
+// Want reports an argument of the wrong type.
+func (c *Call) Want(v *value.Value, what, expected string) *value.Value {
+	return c.fail(Fault{Value: v, OfType: true}, "%s must be %s, not %s", []any{what, expected, v.Describe()})
+}
+
+func (c *Call) fail(f Fault, format string, args []any) *value.Value {
+	f.Diagnostic = Errorf(RuleFunction, source.Span{}, format, args...)
+	f.Message = c.Expr.Name + ": " + f.Message
+	if f.Value == nil || !f.Value.Span.Valid() {
+		f.Span = c.Span()
+	}
+	c.Report(f)
+	return value.Of(value.Failed).At(c.Span())
+}

@@ -1,0 +1,193 @@
+package model
+
+import (
+	"iter"
+
+	"stack-lint/engine/internal/source"
+	"stack-lint/engine/internal/syntax"
+	"stack-lint/engine/internal/value"
+	"stack-lint/schema"
+)
+
+// Template is a file read as a template. It depends on nothing but the file, and never changes.
+type Template struct {
+	Doc *syntax.Document
+	// Language is nil if the file cannot be read as a template; Findings says why.
+	Language *Language
+	// Version is where the version is written, if it is.
+	Version     source.Span
+	Description string
+
+	Parameters Table[*Parameter]
+	Conditions Table[*Condition]
+	Resources  Table[*Resource]
+	Outputs    Table[*Output]
+	// Mappings is the section of look-up tables, or nil.
+	Mappings *value.Value
+
+	// References lists every name that is spelt out in a call, a type or a resource's keys, in any branch.
+	References []Reference
+	// ComputedNames is set when a parameter's name is itself computed.
+	ComputedNames bool
+	// Incomplete is set when a section could not be read, so that declarations may be missing.
+	Incomplete bool
+	// Transform says how far something rewrites the template before the engine reads it.
+	Transform Transform
+	Findings  []Diagnostic
+}
+
+// Transform is the extent of a rewriting that cannot be followed offline.
+type Transform uint8
+
+// The extents.
+const (
+	NoTransform Transform = iota
+	// AddsNames may declare further resources, and leaves those of known types as they are.
+	AddsNames
+	// RewritesAll may change anything.
+	RewritesAll
+)
+
+// Table holds declarations by name, in the order written.
+type Table[T any] struct {
+	All    []T
+	byName map[string]T
+}
+
+// Add declares a name.
+func (t *Table[T]) Add(name string, item T) {
+	if t.byName == nil {
+		t.byName = map[string]T{}
+	}
+	t.byName[name] = item
+	t.All = append(t.All, item)
+}
+
+// Get returns a declaration, or the zero value.
+func (t *Table[T]) Get(name string) T { return t.byName[name] }
+
+// Names yields the declared names, in no order.
+func (t *Table[T]) Names() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for name := range t.byName {
+			if !yield(name) {
+				return
+			}
+		}
+	}
+}
+
+// Declaration is a named entry of a section.
+type Declaration struct {
+	Name string
+	// Key is where the name is written, and Node is what follows it.
+	Key         source.Span
+	Node        *syntax.Node
+	Description string
+}
+
+// Parameter is an input of a template.
+type Parameter struct {
+	Declaration
+	// Type is nil if the declaration is faulty.
+	Type     *ParameterType
+	TypeName string
+	// Default is converted to the type. It is nil if there is none.
+	Default     *value.Value
+	Constraints []Constraint
+	Hidden      bool
+	Immutable   bool
+}
+
+// Constraint is a limit on a parameter.
+type Constraint struct {
+	schema.Constraint
+	Span source.Span
+	// Description is the author's own wording of it.
+	Description string
+}
+
+// Condition is a named boolean.
+type Condition struct {
+	Declaration
+	Value *Expr
+}
+
+// Resource is the definition of a resource. Keys that are not written are nil.
+type Resource struct {
+	Declaration
+	// Type is a string, or Failed.
+	Type       *value.Value
+	Properties *Expr
+	// PropertiesKey is where the key of Properties is written.
+	PropertiesKey source.Span
+	Condition     *Expr
+	DependsOn     []Reference
+	// Keys holds the other keys by their role: RoleMetadata and so on.
+	Keys map[Role]*Expr
+}
+
+// Output is a result of a template.
+type Output struct {
+	Declaration
+	// Value is nil if the declaration is faulty.
+	Value     *Expr
+	Condition *Expr
+	// Extra holds its other expressions, which are only checked.
+	Extra []*Expr
+}
+
+// NameKind says what a name refers to.
+type NameKind uint8
+
+// The kinds of name.
+const (
+	NoName NameKind = iota
+	ParameterName
+	ResourceName
+	// ParameterOrResourceName is resolved to one of the two in a Reference.
+	ParameterOrResourceName
+	AttributeName
+	ConditionName
+	MappingName
+	FileName
+	TypeName
+)
+
+// Reference is a name that is spelt out in a template.
+type Reference struct {
+	Kind NameKind
+	Name string
+	// Span covers the name alone, without quotes or a tag.
+	Span source.Span
+	// Resource is the resource that an attribute is read from, or whose type this is.
+	Resource string
+}
+
+// Expr is a node with its calls recognised.
+type Expr struct {
+	Node *syntax.Node
+	// Const is the value of an expression that has no call in it.
+	Const *value.Value
+	// Items are a list's items, or the values of a map's Node.Pairs. They are nil in a Const.
+	Items []*Expr
+
+	// Function is set in a call, with the name as it is written and the argument.
+	Function *Function
+	Name     string
+	Arg      *Expr
+}
+
+// IsCall reports whether the expression is a call.
+func (e *Expr) IsCall() bool { return e != nil && e.Function != nil }
+
+// Is reports whether the expression is written as data of the given kind.
+func (e *Expr) Is(kind syntax.Kind) bool { return e != nil && e.Function == nil && e.Node.Kind == kind }
+
+// Index returns an item of a list.
+func (e *Expr) Index(i int) *Expr {
+	if e.Const != nil {
+		return &Expr{Node: e.Node.Items[i], Const: e.Const.Items[i]}
+	}
+	return e.Items[i]
+}

@@ -1,0 +1,312 @@
+package value
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"stack-lint/schema"
+)
+
+// Sameness is the answer to "are these two values equal?".
+type Sameness uint8
+
+// The answers, in an order in which the greatest among the parts is that of the whole.
+const (
+	Same Sameness = iota
+	Maybe
+	Different
+)
+
+// Comparer compares a value of an old version with one of a new version. Its
+// zero value compares two values of one version.
+type Comparer struct {
+	// Renewed says whether the resource at an address is another one in the new version.
+	Renewed func(address string) Sameness
+	// Textual compares scalars by their text, so that 5 is "5".
+	Textual bool
+	// Afresh takes two reads of one attribute for equal, whatever they give.
+	Afresh bool
+
+	// Terms share their arguments, so without a memo a comparison could take exponential time.
+	memo map[[2]*Term]Sameness
+}
+
+// Equal compares two values of one version.
+func Equal(a, b *Value) Sameness { return new(Comparer).Compare(a, b) }
+
+// Compare says whether two values are equal. Nil stands for no value. A new
+// value that has failed equals anything, since its fault is reported.
+func (c *Comparer) Compare(before, after *Value) Sameness {
+	switch {
+	case after.Is(Failed), before == after && (before == nil || before.Known()):
+		return Same
+	case before.Is(Failed):
+		return Maybe
+	case c.Afresh && sameRead(before, after):
+		return Same
+	case before.Is(Unknown) || after.Is(Unknown):
+		return c.unknowns(before, after)
+	case before == nil || after == nil || before.Kind == Absent || after.Kind == Absent:
+		return sameIf((before == nil || before.Kind == Absent) && (after == nil || after.Kind == Absent))
+	case before.Scalar() && after.Scalar():
+		return sameIf(c.scalars(before, after))
+	case before.Kind != after.Kind:
+		return Different
+	case before.Kind == List && len(before.Items) != len(after.Items):
+		if slices.ContainsFunc(before.Items, mayVanish) || slices.ContainsFunc(after.Items, mayVanish) {
+			return Maybe
+		}
+		return Different
+	case before.Kind == List:
+		return c.all(before.Items, after.Items)
+	}
+	result := Same
+	pairFields(before, after, func(_ string, a, b *Value) bool {
+		result = max(result, c.Compare(a, b))
+		return result != Different
+	})
+	return result
+}
+
+func sameIf(equal bool) Sameness {
+	if equal {
+		return Same
+	}
+	return Different
+}
+
+func mayVanish(v *Value) bool {
+	return v.Kind == Absent || v.IsTerm(Choice) && slices.ContainsFunc(v.Term.Args[1:], mayVanish)
+}
+
+func sameRead(before, after *Value) bool {
+	read := func(v *Value) string {
+		for _, hop := range v.Hops() {
+			if hop.Kind == ReadAttribute {
+				return hop.Name
+			}
+		}
+		return ""
+	}
+	name := read(before)
+	return name != "" && name == read(after)
+}
+
+func (c *Comparer) scalars(a, b *Value) bool {
+	switch {
+	case a.Kind == String && b.Kind == String:
+		return a.Str == b.Str
+	case a.Kind == Int && b.Kind == Int:
+		return a.Int == b.Int
+	case c.Textual && (a.Kind != b.Kind) && (a.Kind == String || b.Kind == String || a.Kind == Bool || b.Kind == Bool):
+		return a.JSONText() == b.JSONText()
+	}
+	x, aIsNumber := a.Number()
+	y, bIsNumber := b.Number()
+	return aIsNumber && bIsNumber && (x == y || math.IsNaN(x) && math.IsNaN(y))
+}
+
+func (c *Comparer) all(before, after []*Value) Sameness {
+	if len(before) != len(after) {
+		return Different
+	}
+	result := Same
+	for i := 0; i < len(before) && result != Different; i++ {
+		result = max(result, c.Compare(before[i], after[i]))
+	}
+	return result
+}
+
+// pairFields visits the entries of two maps by name until visit returns false. A missing one is nil.
+func pairFields(before, after *Value, visit func(name string, before, after *Value) bool) {
+	shared := 0
+	for ; shared < min(len(before.Fields), len(after.Fields)); shared++ {
+		a, b := before.Fields[shared], after.Fields[shared]
+		if a.Name != b.Name {
+			break
+		}
+		if !visit(a.Name, a.Value, b.Value) {
+			return
+		}
+	}
+	rest := make(map[string]*Value, len(before.Fields)-shared)
+	for _, field := range before.Fields[shared:] {
+		rest[field.Name] = field.Value
+	}
+	for _, field := range after.Fields[shared:] {
+		if !visit(field.Name, rest[field.Name], field.Value) {
+			return
+		}
+		delete(rest, field.Name)
+	}
+	for _, field := range before.Fields[shared:] {
+		if rest[field.Name] != nil && !visit(field.Name, field.Value, nil) {
+			return
+		}
+	}
+}
+
+func (c *Comparer) unknowns(before, after *Value) Sameness {
+	if !before.Is(Unknown) || !after.Is(Unknown) {
+		return c.terms(before, after)
+	}
+	key := [2]*Term{before.Term, after.Term}
+	result, ok := c.memo[key]
+	if !ok {
+		result = c.terms(before, after)
+		if c.memo == nil {
+			c.memo = map[[2]*Term]Sameness{}
+		}
+		c.memo[key] = result
+	}
+	return result
+}
+
+// either is the answer when it is not known which of two answers applies.
+func either(a, b Sameness) Sameness {
+	if a == b {
+		return a
+	}
+	return Maybe
+}
+
+func (c *Comparer) sameChoice(before, after *Value) bool {
+	return before.IsTerm(Choice) && after.IsTerm(Choice) && c.Compare(before.Term.Args[0], after.Term.Args[0]) == Same
+}
+
+func (c *Comparer) terms(before, after *Value) Sameness {
+	switch {
+	case c.sameChoice(before, after):
+		a, b := before.Term.Args, after.Term.Args
+		return either(c.Compare(a[1], b[1]), c.Compare(a[2], b[2]))
+	case before.IsTerm(Choice):
+		return either(c.Compare(before.Term.Args[1], after), c.Compare(before.Term.Args[2], after))
+	case after.IsTerm(Choice):
+		return either(c.Compare(before, after.Term.Args[1]), c.Compare(before, after.Term.Args[2]))
+	case before.Missing() || after.Missing():
+		// An attribute or a function may give null; a parameter or an id never does.
+		v := before
+		if v.Missing() {
+			v = after
+		}
+		if v.IsTerm(Parameter) || v.Present() || c.renewed(after) == Different {
+			return Different
+		}
+		return Maybe
+	case !before.Is(Unknown) || !after.Is(Unknown):
+		if shapesClash(before.Shape(), after.Shape()) {
+			return Different
+		}
+	}
+	if before.IsTerm(Concatenation) || after.IsTerm(Concatenation) {
+		return c.texts(before, after)
+	}
+	if c.renewed(after) == Different {
+		return Different
+	}
+	if !before.Is(Unknown) || !after.Is(Unknown) {
+		return idAgainstLiteral(before, after)
+	}
+	a, b := before.Term, after.Term
+	if a.Op == b.Op && a.Name == b.Name {
+		args := c.all(a.Args, b.Args)
+		if args == Different && (a.Op != Call || !a.Distinct) {
+			return Maybe
+		}
+		return max(args, c.renewed(after))
+	}
+	if a.particular() && b.particular() && a.Name != b.Name {
+		return Different
+	}
+	return Maybe
+}
+
+// particular reports whether no other resource has the term's value.
+func (t *Term) particular() bool { return t.Op == ID || t.Op == Attribute && t.Distinct }
+
+func (c *Comparer) renewed(after *Value) Sameness {
+	if c.Renewed != nil && (after.IsTerm(ID) || after.IsTerm(Attribute)) {
+		return c.Renewed(after.Term.Name)
+	}
+	return Same
+}
+
+func shapesClash(a, b schema.Kind) bool {
+	collection := func(k schema.Kind) bool { return k == schema.List || k == schema.Map }
+	return a != b && a != schema.Any && b != schema.Any && (collection(a) || collection(b))
+}
+
+// idAgainstLiteral takes a literal for another object, unless it looks like an id that was copied from the cloud.
+func idAgainstLiteral(a, b *Value) Sameness {
+	if b.Kind == Unknown {
+		a, b = b, a
+	}
+	tail := b.Str[strings.LastIndexAny(b.Str, "-/:")+1:]
+	looksLikeID := len(tail) >= 8 && strings.Trim(tail, "0123456789abcdef") == "" || strings.HasPrefix(b.Str, "arn:")
+	if a.IsTerm(ID) && !looksLikeID {
+		return Different
+	}
+	return Maybe
+}
+
+// Difference is a place where two values differ, or may.
+type Difference struct {
+	Path []string
+	// Before and After are nil where there is no value.
+	Before, After *Value
+	Uncertain     bool
+}
+
+// Diff lists the differences between two values, as deep as both can be followed.
+func (c *Comparer) Diff(before, after *Value) []Difference {
+	var found []Difference
+	c.diff(before, after, nil, false, &found)
+	return found
+}
+
+func (c *Comparer) diff(before, after *Value, path []string, uncertain bool, found *[]Difference) {
+	sameness := c.Compare(before, after)
+	if sameness == Same {
+		return
+	}
+	uncertain = uncertain || sameness == Maybe
+	descend := func(name string, a, b *Value) bool {
+		if a != nil {
+			a = before.Part(a)
+		}
+		if b != nil {
+			b = after.Part(b)
+		}
+		c.diff(a, b, append(path[:len(path):len(path)], name), uncertain, found)
+		return true
+	}
+	switch {
+	case before.Is(Map) && after.Is(Map):
+		pairFields(before, after, descend)
+	case before.Is(List) && after.Is(List):
+		// An insertion shifts what follows it, so the end that both share is set aside.
+		a, b := before.Items, after.Items
+		for len(a) != len(b) && min(len(a), len(b)) > 0 && c.Compare(a[len(a)-1], b[len(b)-1]) == Same {
+			a, b = a[:len(a)-1], b[:len(b)-1]
+		}
+		for i := range max(len(a), len(b)) {
+			descend(strconv.Itoa(i), itemOrNil(a, i), itemOrNil(b, i))
+		}
+	case c.sameChoice(before, after):
+		_, oldYes, oldNo := before.Branches()
+		_, newYes, newNo := after.Branches()
+		c.diff(oldYes, newYes, path, uncertain, found)
+		c.diff(oldNo, newNo, path, uncertain, found)
+	default:
+		*found = append(*found, Difference{Path: path, Before: before, After: after, Uncertain: uncertain})
+	}
+}
+
+func itemOrNil(items []*Value, i int) *Value {
+	if i < len(items) {
+		return items[i]
+	}
+	return nil
+}

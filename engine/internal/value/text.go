@@ -1,0 +1,169 @@
+package value
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+)
+
+// Text returns a known value as Python's str() writes it, which is how engines turn values into strings.
+func (v *Value) Text() string {
+	switch v.Kind {
+	case String:
+		return v.Str
+	case Bool:
+		if v.Bool {
+			return "True"
+		}
+		return "False"
+	case Int:
+		return strconv.FormatInt(v.Int, 10)
+	case Float:
+		return floatText(v.Float)
+	case List:
+		items := make([]string, len(v.Items))
+		for i, item := range v.Items {
+			items[i] = item.repr()
+		}
+		return "[" + strings.Join(items, ", ") + "]"
+	case Map:
+		fields := make([]string, len(v.Fields))
+		for i, field := range v.Fields {
+			fields[i] = NewString(field.Name).repr() + ": " + field.Value.repr()
+		}
+		return "{" + strings.Join(fields, ", ") + "}"
+	}
+	return "None"
+}
+
+func (v *Value) repr() string {
+	if v.Kind != String {
+		return v.Text()
+	}
+	quoted := strconv.Quote(v.Str)
+	if strings.Contains(v.Str, "'") && !strings.Contains(v.Str, `"`) {
+		return quoted
+	}
+	return "'" + strings.NewReplacer(`\\`, `\\`, `\"`, `"`, "'", `\'`).Replace(quoted[1:len(quoted)-1]) + "'"
+}
+
+// JSONText is like Text, but writes booleans in lower case.
+func (v *Value) JSONText() string {
+	if v.Kind == Bool {
+		return strconv.FormatBool(v.Bool)
+	}
+	return v.Text()
+}
+
+func floatText(f float64) string {
+	size := math.Abs(f)
+	switch {
+	case math.IsNaN(f) || math.IsInf(f, 0):
+		return strings.ToLower(strings.TrimPrefix(fmt.Sprint(f), "+"))
+	case size >= 1e16 || size != 0 && size < 1e-4:
+		return strconv.FormatFloat(f, 'e', -1, 64)
+	case f == math.Trunc(f):
+		return strconv.FormatFloat(f, 'f', 1, 64)
+	}
+	return strconv.FormatFloat(f, 'f', -1, 64)
+}
+
+// withoutSeparators drops the white space and the underscores that Python allows in a number.
+func withoutSeparators(s string) (string, bool) {
+	s = strings.TrimSpace(s)
+	isDigit := func(i int) bool { return 0 <= i && i < len(s) && '0' <= s[i] && s[i] <= '9' }
+	for i := range len(s) {
+		if s[i] == '_' && (!isDigit(i-1) || !isDigit(i+1)) {
+			return "", false
+		}
+	}
+	return strings.ReplaceAll(s, "_", ""), true
+}
+
+// ParseInt reads what Python's int() reads. A number too large for int64 is clamped.
+func ParseInt(s string) (int64, bool) {
+	s, ok := withoutSeparators(s)
+	n, err := strconv.ParseInt(s, 10, 64)
+	return n, ok && (err == nil || n != 0 && strings.Trim(s[1:], "0123456789") == "")
+}
+
+// ParseNumber reads what Python's int() or float() reads, or returns nil.
+func ParseNumber(s string) *Value {
+	s, ok := withoutSeparators(s)
+	if !ok || strings.ContainsAny(s, "xX") {
+		return nil
+	}
+	if n, err := strconv.ParseInt(s, 10, 64); err == nil {
+		return NewInt(n)
+	}
+	if f, err := strconv.ParseFloat(s, 64); err == nil || math.IsInf(f, 0) {
+		return NewFloat(f)
+	}
+	return nil
+}
+
+// JSON returns the value as Python's json.dumps writes it with sorted keys: a string, or an unknown one.
+func (v *Value) JSON() *Value {
+	var pieces []*Value
+	var out strings.Builder
+	var write func(*Value)
+	write = func(v *Value) {
+		switch v.Kind {
+		case Unknown, Failed:
+			pieces = append(pieces, NewString(out.String()), NewEncoding("json", v))
+			out.Reset()
+		case String:
+			writeJSONString(&out, v.Str)
+		case List:
+			out.WriteByte('[')
+			for i, item := range v.Items {
+				if i > 0 {
+					out.WriteString(", ")
+				}
+				write(item)
+			}
+			out.WriteByte(']')
+		case Map:
+			out.WriteByte('{')
+			byName := func(a, b Field) int { return strings.Compare(a.Name, b.Name) }
+			for i, field := range slices.SortedFunc(slices.Values(v.Fields), byName) {
+				if i > 0 {
+					out.WriteString(", ")
+				}
+				writeJSONString(&out, field.Name)
+				out.WriteString(": ")
+				write(field.Value)
+			}
+			out.WriteByte('}')
+		case Null, Absent:
+			out.WriteString("null")
+		default:
+			out.WriteString(v.JSONText())
+		}
+	}
+	write(v)
+	result := Concat(append(pieces, NewString(out.String())))
+	result.Secret = v.HoldsSecret()
+	return result
+}
+
+func writeJSONString(out *strings.Builder, s string) {
+	out.WriteByte('"')
+	for _, r := range s {
+		switch short := strings.IndexRune("\"\\\n\r\t\b\f", r); {
+		case short >= 0:
+			out.WriteByte('\\')
+			out.WriteByte(`"\nrtbf`[short])
+		case r >= ' ' && r <= '\x7f':
+			out.WriteByte(byte(r))
+		default:
+			for _, unit := range utf16.AppendRune(nil, r) {
+				fmt.Fprintf(out, `\u%04x`, unit)
+			}
+		}
+	}
+	out.WriteByte('"')
+}

@@ -1,0 +1,217 @@
+package value
+
+import (
+	"strings"
+
+	"stack-lint/schema"
+)
+
+// Op is the form of a Term.
+type Op uint8
+
+// The forms of term.
+const (
+	// Parameter is a value given at deployment. Name is the parameter's.
+	Parameter Op = iota
+	// ID is a resource's id. Name is its address.
+	ID
+	// Attribute is read from the resource at address Name. Args is the path.
+	Attribute
+	// Concatenation joins Args, which are strings and unknowns in turn.
+	Concatenation
+	// Call applies the function Name to Args.
+	Call
+	// Choice is Args[1] if Args[0] is true, else Args[2].
+	Choice
+)
+
+// Term is the identity of an Unknown: equal terms are equal values.
+type Term struct {
+	Op   Op
+	Name string
+	Args []*Value
+	// Distinct means that different arguments of a Call, or different resources
+	// of an Attribute, give different values.
+	Distinct bool
+}
+
+// NewUnknown returns the value that a term stands for.
+func NewUnknown(as schema.Kind, term Term) *Value {
+	v := &Value{Kind: Unknown, As: as, Term: &term}
+	for _, arg := range term.Args {
+		v.absorb(arg, 0)
+	}
+	return v
+}
+
+// NewCall returns the unknown result of a function.
+func NewCall(as schema.Kind, function string, args ...*Value) *Value {
+	return NewUnknown(as, Term{Op: Call, Name: function, Args: args})
+}
+
+// NewEncoding returns the unknown result of a function that gives each input its own output.
+func NewEncoding(function string, args ...*Value) *Value {
+	return NewUnknown(schema.String, Term{Op: Call, Name: function, Args: args, Distinct: true})
+}
+
+// IsTerm reports whether v is an Unknown of the given form.
+func (v *Value) IsTerm(op Op) bool { return v.Is(Unknown) && v.Term.Op == op }
+
+// Choose returns the value that is yes if an unknown condition holds, else no.
+func Choose(condition, yes, no *Value) *Value {
+	if condition.IsTerm(Call) && condition.Term.Name == "not" {
+		condition, yes, no = condition.Part(condition.Term.Args[0]), no, yes
+	}
+	as := schema.Any
+	if yes.Shape() == no.Shape() {
+		as = yes.Shape()
+	}
+	return NewUnknown(as, Term{Op: Choice, Args: []*Value{condition, yes, no}})
+}
+
+// Branches takes a Choice apart.
+func (v *Value) Branches() (condition, yes, no *Value) {
+	return v.Term.Args[0], v.Part(v.Term.Args[1]), v.Part(v.Term.Args[2])
+}
+
+// MapBranches returns a Choice between the results of change for each branch.
+func (v *Value) MapBranches(change func(*Value) *Value) *Value {
+	condition, yes, no := v.Branches()
+	return Choose(condition, change(yes), change(no)).Rebuilt(v)
+}
+
+// Concat joins strings and unknown strings. The result is flat, so that it does
+// not depend on how the text was put together.
+func Concat(parts []*Value) *Value {
+	var flat []*Value
+	var text strings.Builder
+	flush := func() {
+		if text.Len() > 0 {
+			flat = append(flat, NewString(text.String()))
+			text.Reset()
+		}
+	}
+	secret := false
+	var add func(parts []*Value)
+	add = func(parts []*Value) {
+		for _, part := range parts {
+			secret = secret || part.HoldsSecret()
+			switch {
+			case part.Kind == String:
+				text.WriteString(part.Str)
+			case part.IsTerm(Concatenation):
+				add(part.Term.Args)
+			default:
+				flush()
+				flat = append(flat, part)
+			}
+		}
+	}
+	add(parts)
+	flush()
+
+	var v *Value
+	switch {
+	case len(flat) == 0:
+		v = NewString("")
+	case len(flat) > 1:
+		v = NewUnknown(schema.String, Term{Op: Concatenation, Args: flat})
+	default:
+		v = flat[0].Copy()
+		v.As, v.trail, v.Untaken = schema.String, nil, nil
+	}
+	v.Secret = secret
+	return v
+}
+
+// Pieces returns the parts of a string or of an unknown one.
+func (v *Value) Pieces() []*Value {
+	if v.IsTerm(Concatenation) {
+		return v.Term.Args
+	}
+	return []*Value{v}
+}
+
+// Present reports whether an Unknown is certainly neither null nor empty.
+func (v *Value) Present() bool {
+	switch {
+	case v.IsTerm(Choice):
+		return v.Term.Args[1].Present() && v.Term.Args[2].Present()
+	case v.IsTerm(Concatenation):
+		for _, part := range v.Term.Args {
+			if part.Present() {
+				return true
+			}
+		}
+	}
+	return v.IsTerm(ID) || !v.Opaque() && !v.Empty()
+}
+
+// Select returns what is at a path of keys and indexes, or nil if nothing is.
+func (v *Value) Select(path ...*Value) *Value {
+	for i, key := range path {
+		switch {
+		case v == nil || v.Kind == Failed:
+			return v
+		case key.Kind == Failed:
+			return key
+		case v.IsTerm(Choice):
+			return v.MapBranches(func(branch *Value) *Value {
+				if found := branch.Select(path[i:]...); found != nil {
+					return found
+				}
+				return Of(Null)
+			})
+		case v.IsTerm(Attribute):
+			term := *v.Term
+			term.Args = append(term.Args[:len(term.Args):len(term.Args)], key)
+			v = NewUnknown(schema.Any, term).From(v)
+		case v.Kind == Unknown || key.Kind == Unknown:
+			v = NewCall(schema.Any, "select", v, key).From(v)
+		case v.Kind == Map && key.Kind == String:
+			v = v.Get(key.Str)
+		default:
+			v = v.item(key)
+		}
+	}
+	return v
+}
+
+// item indexes a list or a string as Python does.
+func (v *Value) item(key *Value) *Value {
+	index, ok := key.Int, key.Kind == Int
+	if key.Kind == String {
+		index, ok = ParseInt(key.Str)
+	}
+	length := int64(len(v.Items))
+	var characters []rune
+	if v.Kind == String {
+		characters = []rune(v.Str)
+		length = int64(len(characters))
+	}
+	if index < 0 {
+		index += length
+	}
+	switch {
+	case !ok || index < 0 || index >= length:
+		return nil
+	case v.Kind == String:
+		return NewString(string(characters[index])).From(v)
+	}
+	return v.Index(int(index))
+}
+
+// Lookup is Select with a path of names and decimal indexes.
+func (v *Value) Lookup(path ...string) *Value {
+	for _, name := range path {
+		switch {
+		case v == nil || v.Kind == String:
+			return nil
+		case v.Kind == Map:
+			v = v.Get(name)
+		default:
+			v = v.Select(NewString(name))
+		}
+	}
+	return v
+}
