@@ -50,6 +50,9 @@ type Problem struct {
 	// Path is the property to point at. If it is not written, its nearest
 	// written parent is used.
 	Path Path
+	// Key, if set, is the key of the definition that Path starts at instead of
+	// the properties. It is named as for Resource.Key.
+	Key string
 	// Message is lower case, says what to do, and never quotes a value: the
 	// value may be a secret.
 	Message string
