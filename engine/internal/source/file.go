@@ -3,6 +3,7 @@ package source
 
 import (
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 	"unicode/utf16"
@@ -13,14 +14,26 @@ type File struct {
 	// Path is absolute and clean. The old and the new version of a file share it.
 	Path string
 	Text string
+	// UTF16 is set when Text was decoded from UTF-16. Writing it back would change the encoding.
+	UTF16 bool
 
 	indexOnce sync.Once
 	starts    []int32
+	marksOnce sync.Once
+	marks     []width
 }
 
 // NewFile returns a file with the given text.
 func NewFile(path, text string) *File {
 	return &File{Path: path, Text: text}
+}
+
+// WithPath returns the same text under another path.
+func (f *File) WithPath(path string) *File {
+	if path == f.Path {
+		return f
+	}
+	return &File{Path: path, Text: f.Text, UTF16: f.UTF16}
 }
 
 // FS reads files by absolute path. A file that is absent gives an error that
@@ -99,12 +112,44 @@ const byteOrderMark = "\uFEFF"
 // Position converts a byte offset.
 func (f *File) Position(offset int) Position {
 	offset = min(max(offset, 0), len(f.Text))
-	p := Position{Line: f.LineOf(offset), Column: 1}
-	before := f.Text[min(int(f.Line(p.Line).Start), offset):offset]
-	p.UTF8 = len(before)
-	for _, r := range before {
-		p.Column++
-		p.UTF16 += utf16.RuneLen(r)
+	line := f.LineOf(offset)
+	start := min(int(f.Line(line).Start), offset)
+	w := f.widthOf(start, offset)
+	return Position{Line: line, Column: w.characters + 1, UTF8: offset - start, UTF16: w.utf16}
+}
+
+// width is the length of some text, or how far into the file a mark is.
+type width struct{ bytes, characters, utf16 int }
+
+func (w width) plus(text string) width {
+	w.bytes += len(text)
+	for _, r := range text {
+		w.characters++
+		w.utf16 += utf16.RuneLen(r)
 	}
-	return p
+	return w
+}
+
+// markEvery is the distance in bytes between the marks that spare a long line being counted from its start.
+const markEvery = 512
+
+func (f *File) widthOf(start, end int) width {
+	if end-start <= markEvery {
+		return width{}.plus(f.Text[start:end])
+	}
+	from, to := f.widthBefore(start), f.widthBefore(end)
+	return width{end - start, to.characters - from.characters, to.utf16 - from.utf16}
+}
+
+func (f *File) widthBefore(offset int) width {
+	f.marksOnce.Do(func() {
+		f.marks = []width{{}}
+		for i := range f.Text {
+			if last := f.marks[len(f.marks)-1]; i-last.bytes >= markEvery {
+				f.marks = append(f.marks, last.plus(f.Text[last.bytes:i]))
+			}
+		}
+	})
+	mark := f.marks[sort.Search(len(f.marks), func(i int) bool { return f.marks[i].bytes > offset })-1]
+	return mark.plus(f.Text[mark.bytes:offset])
 }

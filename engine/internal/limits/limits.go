@@ -1,0 +1,27 @@
+// Package limits bounds what one input may cost. Each limit is well above what
+// people write: Heat takes templates of up to 512 KiB and CloudFormation of up
+// to 1 MB.
+package limits
+
+import "time"
+
+const (
+	// FileSize is the size in bytes of the largest file that is read.
+	FileSize = 4 << 20
+	// Depth is how deeply lists and maps may nest in one file, aliases expanded.
+	Depth = 200
+	// Nodes is how many keys and values one file may hold, aliases expanded.
+	Nodes = 1_000_000
+	// ValueSize is how many bytes or items one evaluated value may hold.
+	ValueSize = 8 << 20
+	// Resources is how many resources are expanded in one tree of stacks.
+	Resources = 100_000
+	// PatternTime is how long one pattern may take to match one value.
+	PatternTime = 250 * time.Millisecond
+	// MessageSize is the size in bytes of the largest message that the language server takes.
+	MessageSize = 64 << 20
+	// GitTime is how long git may take to answer one question.
+	GitTime = 4 * time.Second
+	// GitWalkTime replaces GitTime when git must walk the working tree or the history.
+	GitWalkTime = time.Minute
+)

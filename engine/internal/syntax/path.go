@@ -1,0 +1,162 @@
+package syntax
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"stack-lint/engine/internal/source"
+)
+
+// Step leads from a list or map to one of its entries.
+type Step struct {
+	// Node is the list or map.
+	Node *Node
+	// Pair is the entry of a map; it is nil in a list.
+	Pair *Pair
+	// Index is the place of the entry in Items or Pairs.
+	Index int
+	// InKey is set on a last step that leads to the key and not to the value.
+	InKey bool
+}
+
+// Name returns the key of the entry, or its index in decimal.
+func (s Step) Name() string {
+	if s.Pair != nil {
+		return s.Pair.Name
+	}
+	return strconv.Itoa(s.Index)
+}
+
+// Target returns the key, value or item that the step leads to.
+func (s Step) Target() *Node {
+	switch {
+	case s.Pair == nil:
+		return s.Node.Items[s.Index]
+	case s.InKey:
+		return s.Pair.Key
+	}
+	return s.Pair.Value
+}
+
+// Names returns the name of each step.
+func Names(path []Step) []string {
+	names := make([]string, len(path))
+	for i, step := range path {
+		names[i] = step.Name()
+	}
+	return names
+}
+
+// PathAt returns the steps from the root to the innermost key or value that
+// holds an offset or ends there. It goes through the text as written, never
+// through an alias.
+func (d *Document) PathAt(offset int) []Step { return d.pathTo(d.File.Span(offset, offset)) }
+
+// Locate returns the names and decimal indexes that lead to the key or value
+// with the given span, or else to the innermost one around it.
+func (d *Document) Locate(span source.Span) (path []string, isKey, ok bool) {
+	if d.Root == nil || !span.Valid() || !covers(d.Root, span) {
+		return nil, false, false
+	}
+	steps := d.pathTo(span)
+	return Names(steps), len(steps) > 0 && steps[len(steps)-1].InKey, true
+}
+
+func covers(n *Node, span source.Span) bool {
+	return n.Span.Start <= span.Start && span.End <= n.Span.End
+}
+
+func (d *Document) pathTo(span source.Span) (path []Step) {
+	for n := d.Root; n != nil; {
+		step, ok := stepTo(n, span)
+		if !ok {
+			break
+		}
+		path = append(path, step)
+		n = step.Target()
+	}
+	return path
+}
+
+// stepTo finds the entry of n around a span. Aliases and merges may offer
+// several; the one written there is the one that starts first.
+func stepTo(n *Node, span source.Span) (step Step, ok bool) {
+	if i := slices.IndexFunc(n.Items, func(item *Node) bool { return covers(item, span) }); i >= 0 {
+		return Step{Node: n, Index: i}, true
+	}
+	for i := range n.Pairs {
+		pair := &n.Pairs[i]
+		inKey := covers(pair.Key, span)
+		if (inKey || covers(pair.Value, span)) && (!ok || pair.Key.Span.Start < step.Pair.Key.Span.Start) {
+			step, ok = Step{Node: n, Pair: pair, Index: i, InKey: inKey}, true
+		}
+	}
+	return step, ok
+}
+
+// Lookup returns the value that names and decimal indexes lead to, or nil.
+func (n *Node) Lookup(path []string) *Node {
+	for _, name := range path {
+		if !n.Is(List) {
+			n = n.Get(name)
+		} else if i, err := strconv.Atoi(name); err == nil && 0 <= i && i < len(n.Items) {
+			n = n.Items[i]
+		} else {
+			return nil
+		}
+	}
+	return n
+}
+
+// Equal reports whether two nodes hold the same data, whatever their style,
+// position and order of keys. Nil equals only nil.
+func Equal(a, b *Node) bool {
+	if a == b || a == nil || b == nil {
+		return a == b
+	}
+	if a.Kind != b.Kind || a.Tag != b.Tag {
+		return false
+	}
+	switch a.Kind {
+	case Bool:
+		return a.Bool == b.Bool
+	case Int:
+		return a.Int == b.Int
+	case Float:
+		if only(a.Text+b.Text, "-0123456789") && math.Abs(a.Float) >= 1<<63 {
+			return a.Text == b.Text // integers with more digits than a float keeps
+		}
+		return a.Float == b.Float || math.IsNaN(a.Float) && math.IsNaN(b.Float)
+	case String:
+		return a.Text == b.Text
+	case List:
+		return slices.EqualFunc(a.Items, b.Items, Equal)
+	case Map:
+		return equalPairs(a.Pairs, b.Pairs)
+	}
+	return true
+}
+
+func equalPairs(a, b []Pair) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	var byName map[string]*Node
+	for i, pair := range a {
+		other := b[i].Value
+		if b[i].Name != pair.Name {
+			if byName == nil {
+				byName = make(map[string]*Node, len(b))
+				for _, p := range b {
+					byName[p.Name] = p.Value
+				}
+			}
+			other = byName[pair.Name]
+		}
+		if !Equal(pair.Value, other) {
+			return false
+		}
+	}
+	return true
+}
