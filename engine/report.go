@@ -1,0 +1,150 @@
+package engine
+
+// Severity says how sure and how bad a finding is.
+type Severity uint8
+
+// The severities, worst first.
+const (
+	// Error means that the platform would refuse the template, or certainly fail midway.
+	Error Severity = iota
+	// Warning means that a resource is lost or may be, or that something is almost surely a mistake.
+	Warning
+	Info
+)
+
+func (s Severity) String() string { return [...]string{"error", "warning", "info"}[s] }
+
+// Position is a place in a file.
+type Position struct {
+	// Line and Column count from 1, the column in characters. A byte order mark is not one.
+	Line, Column int
+	// UTF8 and UTF16 count the code units before the place in its line.
+	UTF8, UTF16 int
+}
+
+// Location is a range of a file. The end is exclusive.
+type Location struct {
+	// Path is absolute.
+	Path       string
+	Start, End Position
+	// Old is set when the range is in the old version of the file.
+	Old bool
+}
+
+// Diagnostic is a finding.
+type Diagnostic struct {
+	Location
+	Severity Severity
+	Rule     string
+	Message  string
+	// Excerpt is the line on which the finding starts, with a "*" for each character
+	// of a secret. It is empty if the line must not be shown.
+	Excerpt string
+	// Subject names what the finding is about, and stays the same when lines move.
+	Subject string
+	// Related holds the other places that bear on it; for a loss, the chain of causes.
+	Related []Related
+	Fixes   []Fix
+}
+
+// Related is a place with a remark on it.
+type Related struct {
+	Location
+	Message string
+}
+
+// Fix is a set of edits that mends a finding.
+type Fix struct {
+	Title string
+	Edits []Edit
+	// Sure is set when the edits cannot be other than what the author meant.
+	Sure bool
+}
+
+// Edit replaces a range with text.
+type Edit struct {
+	Location
+	Text string
+}
+
+// Report is the outcome of a check.
+type Report struct {
+	// Diagnostics are sorted by place, with one for each mistake.
+	Diagnostics []Diagnostic
+	// Stacks are the stacks that were checked.
+	Stacks []Stack
+	// Files are the absolute paths of the templates and environments that were checked, sorted.
+	Files []string
+	// Notes say what could not be checked, and why.
+	Notes []string
+}
+
+// Stack is a root template with the environments that it was checked with.
+type Stack struct {
+	// Name is the name in the configuration, if it has one.
+	Name     string
+	Platform string
+	// Template and Environments are absolute paths.
+	Template     string
+	Environments []string
+	// Pairing says how the environments were chosen.
+	Pairing string
+	// Plan is nil if there is no old version to compare with.
+	Plan *Plan
+}
+
+// Plan is what an update would do to a stack.
+type Plan struct {
+	// Base names the old version: "HEAD", say.
+	Base string
+	// Absent means that the old version has no such stack, and Broken that it has errors.
+	Absent, Broken bool
+	// Rejected means that the platform would turn the update down before it starts.
+	Rejected bool
+	// Changes lists the resources that change, each before those that it holds.
+	Changes []Change
+}
+
+// Action is what an update does to a resource.
+type Action string
+
+// The actions.
+const (
+	Create     Action = "create"
+	Update     Action = "update"
+	Replace    Action = "replace"
+	MayReplace Action = "may-replace"
+	Delete     Action = "delete"
+	Forbidden  Action = "forbidden"
+)
+
+// Change is what an update does to one resource.
+type Change struct {
+	// Address joins resource names, through nested stacks and groups, with "/".
+	Address, Type string
+	Action        Action
+	// Location is the resource's name.
+	Location Location
+	// Rebuild marks an update that wipes what the resource holds.
+	Rebuild bool
+	// Retained means that a policy spares the old resource.
+	Retained bool
+	// RenamedTo is the address of the new resource that a deleted one looks like.
+	RenamedTo string
+	// Loses says what is lost with the resource: "its data".
+	Loses   string
+	Reasons []Reason
+}
+
+// Reason is one cause of a Change.
+type Reason struct {
+	Property, Message string
+	// Old and New are the values in brief. They never show a secret.
+	Old, New string
+	// Forces marks what an update in place cannot do, and Remedy is the way out, if any.
+	Forces bool
+	Remedy string
+	// Edit is what was edited, and Chain leads from there to the resource. Edit may have no path.
+	Edit  Location
+	Chain []Related
+}
