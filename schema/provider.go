@@ -108,6 +108,9 @@ type Impact struct {
 	Uncertain bool
 	// Unrestricted marks a replacement that the platform's own guards miss.
 	Unrestricted bool
+	// Fails marks a replacement that the platform starts but cannot finish.
+	// Remedy says why.
+	Fails bool
 	// Reason follows the property's name: "cannot be updated in place".
 	Reason string
 	// Remedy is the way out, if any: "set user_data_update_policy: IGNORE".

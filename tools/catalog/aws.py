@@ -122,7 +122,8 @@ def identify(schema: Json, raw: Json, model: Model) -> None:
     # name would look harmless to whatever refers to the resource.
     if (
         len(keys) == 1
-        and schema.get(CERTAIN) == identifier
+        and raw.get(CERTAIN) == identifier
+        and not raw.get(CONDITIONAL)
         and model.ref_returns(name) == keys
         and aws_facts.echoes(name, keys[0])
     ):
