@@ -13,6 +13,8 @@ import (
 // converter turns yaml.v3's nodes, which know only where they start, into ours.
 type converter struct {
 	builder
+	// read is the text that yaml.v3 was given, and grid is over that.
+	read    patch
 	grid    grid
 	anchors map[string]*anchored
 	// end is where the text of the last converted node ends, be it an alias.
@@ -31,7 +33,7 @@ type anchored struct {
 const bytesPerNode = 64
 
 func (c *converter) convert(y *yaml.Node) *Node {
-	at := c.grid.offset(y.Line, y.Column)
+	at := c.read.original(c.grid.offset(y.Line, y.Column))
 	if y.Kind == yaml.AliasNode {
 		return c.alias(y.Value, at)
 	}
@@ -78,7 +80,7 @@ func (c *converter) properties(y *yaml.Node, at int) (tagAt, end, content int) {
 		case anchor && c.text[at] == '&':
 			anchor, end = false, nameEnd(c.text, at)
 		case c.text[at] == '!' && (tag || tagAt < 0 && endsWord(c.text, at+1) && (y.Kind != yaml.ScalarNode || y.Value != "" || y.Style != 0)):
-			tag, tagAt, end = false, at, wordEnd(c.text, at)
+			tag, tagAt, end = false, at, tagEnd(c.text, at)
 		default:
 			return tagAt, end, at
 		}
@@ -128,10 +130,12 @@ func (c *converter) scalar(y *yaml.Node, n *Node, emptyAt int) {
 		c.end, _ = quoteEnd(c.text, at)
 		if inner := c.text[at+1 : max(at+1, c.end-1)]; inner == y.Value {
 			n.Text = inner
+		} else if y.Style&yaml.DoubleQuotedStyle != 0 {
+			c.checkEscapes(at)
 		}
 	case y.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0:
 		n.Style = Block
-		c.end = len(c.text) - len(strings.TrimLeft(c.text[at+1:], "+-123456789"))
+		c.end = headerEnd(c.text, at)
 		if strings.Trim(y.Value, " \t\n") != "" {
 			c.end = c.foldedEnd(lineEnd(c.text, at), y.Value)
 		}
@@ -142,6 +146,17 @@ func (c *converter) scalar(y *yaml.Node, n *Node, emptyAt int) {
 		n.Text = c.text[at:c.end]
 	default:
 		c.end = c.foldedEnd(at, y.Value)
+	}
+}
+
+// checkEscapes refuses \', which only yaml.v3 takes.
+func (c *converter) checkEscapes(at int) {
+	for ; at+1 < c.end; at++ {
+		if c.text[at] == '\\' {
+			if at++; c.text[at] == '\'' {
+				stop(malformed(c.file.Span(at-1, at+1), "a single quote needs no backslash in double quotes; remove it"))
+			}
+		}
 	}
 }
 
@@ -216,7 +231,7 @@ func (c *converter) entries(content []*yaml.Node) []Pair {
 	for i := 0; i+1 < len(content); i += 2 {
 		key := c.convert(content[i])
 		if key.Kind == Map || key.Kind == List {
-			stop(malformed(key.Span, collectionKeyMessage(key)))
+			stop(malformed(key.Span, "a list or map cannot be a key; if this is text, such as {{ name }}, put it in quotes"))
 		}
 		var value *Node
 		if isEmpty(content[i+1]) {

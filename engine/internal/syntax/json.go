@@ -14,16 +14,16 @@ import (
 // jsonReader takes what Python's json module takes.
 type jsonReader struct {
 	builder
-	at, depth int
+	start, at, depth int
 	// The entries of the open collections, innermost last.
 	openItems []*Node
 	openPairs []Pair
 }
 
 func parseJSON(f *source.File, start, end int) *Document {
-	r := jsonReader{builder: newBuilder(f, end), at: start}
+	r := jsonReader{builder: newBuilder(f, end), start: start, at: start}
 	doc := r.finish(func() *Node {
-		if problem := checkCharacters(f, start, end, true); problem != nil {
+		if problem, _ := checkCharacters(f, start, end, true); problem != nil {
 			stop(problem)
 		}
 		root := r.value()
@@ -64,6 +64,12 @@ func (r *jsonReader) unexpected(span source.Span, message string) {
 		span, message = r.here(), "JSON strings take double quotes"
 	case isFalseSpace(next):
 		span, message = r.here(), falseSpaceMessage(next)
+	default:
+		tokens := lex(r.text, r.start, true)
+		found := gaps(r.text, tokens)
+		if len(found) > 0 && (rest == "" || found[0].before < len(tokens) && int(tokens[found[0].before].start) <= r.at) {
+			stop(unclosed(r.file, found[0].opener))
+		}
 	}
 	stop(malformed(span, message))
 }
@@ -92,10 +98,7 @@ func (r *jsonReader) collection() *Node {
 	}
 	items, pairs := len(r.openItems), len(r.openPairs)
 	r.at++
-	for more := r.peek() != closer; more; more = r.comma(n, closer) {
-		if r.peek() == 0 {
-			stop(malformed(n.Span, unclosedMessage(r.text[n.Span.Start])))
-		}
+	for more := r.peek() != closer; more; more = r.comma(closer) {
 		if n.Kind == Map {
 			pair := r.pair()
 			r.openPairs = append(r.openPairs, pair)
@@ -116,8 +119,8 @@ func (r *jsonReader) collection() *Node {
 	return n
 }
 
-// comma reads what follows an entry of n, and reports whether another entry comes.
-func (r *jsonReader) comma(n *Node, closer byte) bool {
+// comma reads what follows an entry, and reports whether another entry comes.
+func (r *jsonReader) comma(closer byte) bool {
 	last := r.file.Span(r.at-1, r.at)
 	switch r.peek() {
 	case closer:
@@ -129,8 +132,6 @@ func (r *jsonReader) comma(n *Node, closer byte) bool {
 			stop(malformed(comma, "JSON allows no comma before a closing bracket; remove it"))
 		}
 		return true
-	case 0:
-		stop(malformed(n.Span, unclosedMessage(r.text[n.Span.Start])))
 	case '}', ']', ':':
 		r.unexpected(r.here(), `expected "," or "`+string(closer)+`" here`)
 	}

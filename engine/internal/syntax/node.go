@@ -91,6 +91,8 @@ type Document struct {
 	Problems []Problem
 	// Tagged lists the nodes that have an application tag.
 	Tagged []*Node
+
+	mode Mode
 }
 
 // ProblemKind tells the problems of a document apart.

@@ -15,6 +15,12 @@ const byteOrderMark = "\uFEFF"
 // Parse reads a file. As in Heat, text that starts with "{" is strict JSON and
 // anything else is YAML 1.1.
 func Parse(f *source.File, mode Mode) *Document {
+	doc := parse(f, mode)
+	doc.mode = mode
+	return doc
+}
+
+func parse(f *source.File, mode Mode) *Document {
 	if len(f.Text) > limits.FileSize {
 		return failed(f, &Problem{Kind: OverLimit, Span: f.Span(0, 0), Message: source.ErrTooLarge.Error()})
 	}
@@ -75,7 +81,7 @@ func tooMany(span source.Span) *Problem {
 }
 
 // checkCharacters finds the first character that no reader takes.
-func checkCharacters(f *source.File, start, end int, json bool) *Problem {
+func checkCharacters(f *source.File, start, end int, json bool) (problem *Problem, hasFalseSpace bool) {
 	text := f.Text[:end]
 	for i := start; i < end; i++ {
 		c := text[i]
@@ -87,6 +93,7 @@ func checkCharacters(f *source.File, start, end int, json bool) *Problem {
 		control := r < ' ' || !json && (r < 0xa0 && r != 0x85 || r == 0xfffe || r == 0xffff)
 		if !invalid && !control {
 			i += size - 1
+			hasFalseSpace = hasFalseSpace || isFalseSpace(r)
 			continue
 		}
 		message := fmt.Sprintf("the control character %U is not allowed; remove it or write it as an escape in double quotes", r)
@@ -98,9 +105,9 @@ func checkCharacters(f *source.File, start, end int, json bool) *Problem {
 		case invalid:
 			message = "this is not valid UTF-8; save the file as UTF-8"
 		}
-		return malformed(f.Span(i, i+size), message)
+		return malformed(f.Span(i, i+size), message), false
 	}
-	return nil
+	return nil, hasFalseSpace
 }
 
 func looksLikeUTF16(text string) bool {

@@ -9,6 +9,8 @@ func isBreak(c byte) bool { return c == '\n' || c == '\r' }
 
 func isBlank(c byte) bool { return c == ' ' || c == '\t' }
 
+func isFlowIndicator(c byte) bool { return c == ',' || c == '[' || c == ']' || c == '{' || c == '}' }
+
 // isFalseSpace reports whether r looks like a space, or like nothing, but is text to YAML and JSON.
 func isFalseSpace(r rune) bool {
 	return r >= 0xa0 && (unicode.Is(unicode.Zs, r) || r == 0x200b || r == 0x2060 || r == 0xfeff)
@@ -104,11 +106,27 @@ func nameEnd(text string, at int) int {
 	return at
 }
 
-func wordEnd(text string, at int) int {
-	for !endsWord(text, at) {
+// tagEnd returns the end of the tag whose "!" is at an offset.
+func tagEnd(text string, at int) int {
+	verbatim := strings.HasPrefix(text[at:], "!<")
+	for !endsWord(text, at) && (verbatim || !isFlowIndicator(text[at])) {
+		verbatim = verbatim && text[at] != '>'
 		at++
 	}
 	return at
+}
+
+// headerEnd returns the end of the indicators that follow the "|" or ">" at an offset.
+func headerEnd(text string, at int) int {
+	return len(text) - len(strings.TrimLeft(text[at+1:], "+-123456789"))
+}
+
+// lengthBefore returns the length of text up to the first of some characters.
+func lengthBefore(text, characters string) int {
+	if i := strings.IndexAny(text, characters); i >= 0 {
+		return i
+	}
+	return len(text)
 }
 
 // grid turns the YAML parser's lines and columns into offsets. It is quick

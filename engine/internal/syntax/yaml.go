@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"sync"
 
 	"gopkg.in/yaml.v3"
 
@@ -11,15 +12,29 @@ import (
 )
 
 func parseYAML(f *source.File, start, end int) *Document {
-	if problem := checkCharacters(f, start, end, false); problem != nil {
+	problem, hasFalseSpace := checkCharacters(f, start, end, false)
+	if problem != nil {
 		return failed(f, problem)
 	}
-	root, fault := decode(f.Text[start:end])
-	if fault != nil {
-		return failed(f, explain(f, start, end, fault))
+	text := f.Text[:end]
+	tokens := sync.OnceValue(func() []token { return lex(text, start, false) })
+	read := patch{text: text}
+	root, fault := decode(text[start:])
+	if fault != nil || root != nil && misread(root, false) {
+		if read = apply(text, adaptations(text, tokens())); read.edits != nil {
+			if root, fault = decode(read.text[start:]); root != nil {
+				unmask(root)
+			}
+		}
 	}
-	c := converter{builder: newBuilder(f, end), anchors: map[string]*anchored{}}
-	c.grid = grid{text: c.text, start: start}
+	if fault != nil {
+		line := read.original(start + faultyLine(read.text[start:], fault))
+		return failed(f, explain(f, text, tokens(), line, fault.message))
+	}
+	c := converter{builder: newBuilder(f, end), read: read, grid: grid{text: read.text, start: start}, anchors: map[string]*anchored{}}
+	if hasFalseSpace {
+		c.doc.Problems = falseSpaces(f, tokens())
+	}
 	return c.finish(func() *Node {
 		if root == nil || isEmpty(root) {
 			return c.node(Null, Plain, start, start)
@@ -74,4 +89,29 @@ func (r *lineReader) Read(p []byte) (int, error) {
 	}
 	r.at += len(rest)
 	return copy(p, rest), nil
+}
+
+// faultyLine returns the start of the last line of the shortest run of lines
+// that is refused in the same words. The parser's own line is that of the
+// enclosing block.
+func faultyLine(text string, whole *fault) int {
+	ends := []int{0}
+	for at := 0; at < whole.read; ends = append(ends, at) {
+		if at = lineEnd(text, at); at < len(text) {
+			at += breakSize(text, at)
+		}
+	}
+	// The fault is near where the parser stopped, so gallop back from there.
+	good, bad := 0, len(ends)-1
+	budget := 8 << 20 // bytes parsed; a huge file gets a nearby line in good time
+	for step := 1; bad-good > 1 && budget > 0; step *= 2 {
+		probe := max(bad-step, (good+bad)/2)
+		budget -= ends[probe]
+		if _, part := decode(text[:ends[probe]]); part != nil && part.message == whole.message {
+			bad = probe
+		} else {
+			good = probe
+		}
+	}
+	return ends[max(bad-1, 0)]
 }
