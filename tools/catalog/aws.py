@@ -122,7 +122,7 @@ def identify(schema: Json, raw: Json, model: Model) -> None:
     # name would look harmless to whatever refers to the resource.
     if (
         len(keys) == 1
-        and raw.get(CERTAIN) == identifier
+        and {pointer[: len(identifier[0])] for pointer in raw.get(CERTAIN, [])} == set(identifier)
         and not raw.get(CONDITIONAL)
         and model.ref_returns(name) == keys
         and aws_facts.echoes(name, keys[0])
