@@ -100,6 +100,12 @@ type Composite struct {
 	TemplateProperty, ParametersProperty string
 	// OutputPrefix starts an attribute name that reads an output of that template.
 	OutputPrefix string
+
+	// MemberType and MemberProperties are the paths, from the properties, at which the
+	// members' definition is written. "*" stands for each item of a list.
+	MemberType, MemberProperties []string
+	// Collectors are the attributes that are followed by the name of an attribute of the members.
+	Collectors []string
 }
 
 // Group is a resource of a Composite type.
