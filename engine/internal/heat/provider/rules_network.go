@@ -27,7 +27,8 @@ func networkRules() rules {
 		"OS::Neutron::Port": {conflict(filled, "fixed_ips", "no_fixed_ips"), doubt(overridingValueSpecs)},
 		"OS::Neutron::ProviderNet": {
 			notFor(filled, "segmentation_id", "network_type", "flat", "local"),
-			before(24, notFor(filled, "segmentation_id", "network_type", tunnels...)),
+			before(23, notFor(filled, "segmentation_id", "network_type", tunnels...)),
+			doubt(notFor(filled, "physical_network", "network_type", append(tunnels, "local")...)),
 		},
 		"OS::Neutron::Quota": {setsALimit},
 		"OS::Neutron::RBACPolicy": {
