@@ -1,0 +1,88 @@
+import { commands, type ExtensionContext, type OutputChannel, window, workspace } from "vscode";
+import { DidChangeConfigurationNotification, type DocumentFilter, LanguageClient } from "vscode-languageclient/node";
+import { chooseEnvironments } from "./environments";
+import { findServer } from "./server";
+
+// The extension claims no language of its own, so a YAML extension keeps working on the same files.
+// Scripts are sent too, because a template may read them. The server is silent about files that are not its business.
+const documentSelector: DocumentFilter[] = [
+  ...["yaml", "json", "shellscript", "powershell"].map((language) => ({ scheme: "file", language })),
+  { scheme: "file", pattern: "**/*.{template,hot,env}" },
+];
+
+const templateKey = /^\W*(heat_template_version|HeatTemplateFormatVersion|AWSTemplateFormatVersion)\b|\bType\W+AWS::/m;
+
+let client: LanguageClient | undefined;
+let restarts = Promise.resolve();
+let serverIsMissing = false;
+
+export async function activate(context: ExtensionContext): Promise<void> {
+  const output = window.createOutputChannel("stack-lint");
+  const restart = () => (restarts = restarts.then(() => start(output)));
+  context.subscriptions.push(
+    output,
+    commands.registerCommand("stackLint.restart", restart),
+    commands.registerCommand("stackLint.chooseEnvironments", chooseEnvironments),
+    workspace.onDidOpenTextDocument(explainMissingServer),
+    workspace.onDidChangeConfiguration(async (change) => {
+      if (change.affectsConfiguration("stackLint.path")) {
+        await restart();
+      } else if (change.affectsConfiguration("stackLint") && client?.isRunning()) {
+        await client.sendNotification(DidChangeConfigurationNotification.type, { settings: null });
+      }
+    }),
+  );
+  await restart();
+}
+
+export async function deactivate(): Promise<void> {
+  const running = client;
+  client = undefined;
+  if (running?.isRunning()) {
+    await running.dispose();
+  }
+}
+
+async function start(output: OutputChannel): Promise<void> {
+  try {
+    await deactivate();
+  } catch (error) {
+    output.appendLine(`The server did not stop cleanly: ${String(error)}`);
+  }
+  const command = findServer(configuredPath(), workspace.workspaceFolders?.[0]?.uri.fsPath);
+  serverIsMissing = !command;
+  if (!command) {
+    output.appendLine("stack-lsp was not found.");
+    void explainMissingServer();
+    return;
+  }
+  client = new LanguageClient("stackLint", "stack-lint", { command }, { documentSelector, outputChannel: output });
+  try {
+    await client.start();
+  } catch (error) {
+    output.appendLine(`${command} did not start: ${String(error)}`);
+  }
+}
+
+function configuredPath(): string {
+  return workspace.getConfiguration("stackLint").get("path", "");
+}
+
+// It speaks once, and only when a template is open: most YAML is somebody else's.
+async function explainMissingServer(): Promise<void> {
+  if (!serverIsMissing || !workspace.textDocuments.some((document) => templateKey.test(document.getText()))) {
+    return;
+  }
+  serverIsMissing = false;
+  const problem = configuredPath() ? "The setting stackLint.path names no program." : "stack-lsp is not installed.";
+  const choice = await window.showWarningMessage(
+    `${problem} Run "go install ./cmd/stack-lsp" in a checkout of stack-lint, or unpack a release archive and set the path.`,
+    "Set the Path",
+    "Try Again",
+  );
+  if (choice === "Set the Path") {
+    await commands.executeCommand("workbench.action.openSettings", "stackLint.path");
+  } else if (choice === "Try Again") {
+    await commands.executeCommand("stackLint.restart");
+  }
+}
