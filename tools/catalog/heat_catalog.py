@@ -188,35 +188,25 @@ def locate(schema: Json, path: list[str]) -> tuple[str, Json] | None:
     return pointer, schema
 
 
-class EveryPropertySet:
-    """Makes a type reveal all its translation rules: each value is its own path."""
+def moves(cls: Any) -> Iterator[tuple[list[str], list[str] | None]]:
+    """Yield (from, to) for each translation rule that moves or drops a value as it is.
 
-    def get(self, name: str) -> list[str]:
-        return [name]
-
-    __getitem__ = get
-
-
-def moves(cls: Any) -> Iterator[tuple[list[str], list[str] | None, bool]]:
-    """Yield (from, to, append) for each translation rule that only moves a value."""
+    A type that adds a retired value to a list reshapes it, which is left to the provider.
+    """
     plugin = object.__new__(cls)
     plugin.client_plugin = plugin.client = mock.MagicMock()
-    kept: list[list[str]] = []
-    for rule in plugin.translation_rules(EveryPropertySet()) or []:
+    every_property_set = mock.MagicMock()
+    rules = plugin.translation_rules(every_property_set) or []
+    reshapes = any(rule.rule == rule.ADD for rule in rules)
+    for rule in rules:
         if rule.rule == rule.REPLACE:
-            yield rule.get_value_absolute_path(full_value_name=True), rule.translation_path, False
-        elif rule.rule == rule.ADD and isinstance(rule.value[0], list):
-            kept.append(rule.value[0])
-            yield rule.value[0], rule.translation_path, True
-        elif rule.rule == rule.ADD:
-            # The value is reshaped on the way, which is left to the provider.
-            kept += [part for part in rule.value[0].values() if isinstance(part, list)]
-        elif rule.rule == rule.DELETE and rule.translation_path not in kept:
-            yield rule.translation_path, None, False
+            yield rule.get_value_absolute_path(full_value_name=True), rule.translation_path
+        elif rule.rule == rule.DELETE and not reshapes:
+            yield rule.translation_path, None
 
 
 def add_renames(schema: Json, cls: Any) -> None:
-    for origin, target, append in moves(cls):
+    for origin, target in moves(cls):
         old, new = locate(schema, origin), locate(schema, target) if target else None
         if old is None:
             continue
@@ -225,7 +215,7 @@ def add_renames(schema: Json, cls: Any) -> None:
             old, new = new, old
         if new and "status" in old[1].get("x-support", {}):
             old[1]["x-support"]["successor"] = new[0].rpartition("/")[2]
-        rename = {"from": old[0], **without_blanks(to=new and new[0], append=append)}
+        rename = {"from": old[0], **without_blanks(to=new and new[0])}
         schema.setdefault("x-renames", []).append(rename)
 
 

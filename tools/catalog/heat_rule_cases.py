@@ -71,8 +71,7 @@ PROBES = {
     "OS::Manila::ShareNetwork": "neutron_network neutron_subnet nova_network",
     "OS::Mistral::CronTrigger": "pattern first_time",
     "OS::Mistral::Workflow": "type params tasks/0/action tasks/0/workflow tasks/0/requires",
-    "OS::Mistral::Workflow#items": "tasks/0/action tasks/0/concurrency tasks/0/with_items"
-    " tasks/0/policies",
+    "OS::Mistral::Workflow#items": "tasks/0/concurrency tasks/0/with_items tasks/0/policies",
     "OS::Monasca::Notification": "type period address",
     "OS::Neutron::Firewall": "value_specs",
     "OS::Neutron::FloatingIP": "port_id fixed_ip_address value_specs",
@@ -90,8 +89,8 @@ PROBES = {
     " port_range_max",
     "OS::Neutron::Segment": "network_type physical_network segmentation_id",
     "OS::Neutron::Subnet": "cidr subnetpool prefixlen",
-    "OS::Neutron::Subnet#gateway": "cidr gateway_ip",
-    "OS::Neutron::Subnet#ipv6": "cidr ip_version ipv6_ra_mode ipv6_address_mode",
+    "OS::Neutron::Subnet#gateway": "gateway_ip",
+    "OS::Neutron::Subnet#ipv6": "ip_version ipv6_ra_mode ipv6_address_mode",
     "OS::Neutron::SubnetPool": "min_prefixlen default_prefixlen max_prefixlen",
     "OS::Nova::Quota": "cores ram",
     "OS::Nova::Server#boot": f"image {V2}/0/volume_id {V2}/0/boot_index {V2}/1/image"
@@ -123,6 +122,9 @@ STARTS: dict[str, Json] = {
     "OS::Cinder::Volume#policy": {"size": 1},
     "OS::Heat::AutoScalingGroup": {"resource": {"type": "OS::Heat::None"}},
     "OS::Heat::ResourceGroup#policy": {"resource_def": {"type": "OS::Heat::None"}},
+    "OS::Mistral::Workflow#items": {"tasks": [{"name": "aa", "action": "x"}]},
+    "OS::Neutron::Subnet#gateway": {"cidr": "10.0.0.0/24"},
+    "OS::Neutron::Subnet#ipv6": {"cidr": "fd00::/64"},
     "OS::Nova::Server#allocate": {"image": "x"},
     "OS::Nova::Server#networks": {"image": "x"},
 }
@@ -161,6 +163,7 @@ VALUES: dict[str, list[Any]] = {
     "name": ["aa", "bb", "default"],
     "net_cidr": ["10.0.0.0/24", "fd00::/64"],
     "params": [{"task_name": "aa"}, {"task_name": ""}, {"other": 1}],
+    "password": ["secret"],
     "payload": ["YWJj", "YQ==", "YQ=", "YWI=", "a", "Y W J j", "é"],
     "policies": [{"concurrency": 2}, {"timeout": 5}],
     "prefixes": [["10.0.0.0/8"]],
@@ -190,23 +193,20 @@ POLICY_TYPES = [
     "OS::Heat::SoftwareDeploymentGroup",
     "OS::Neutron::Net",
 ]
+SETTINGS: list[tuple[str, str, list[Any]]] = [
+    ("rolling_update", "max_batch_size", [2, 0, "2", "2.0", 1.5, 0.5, True, None]),
+    ("rolling_update", "min_in_service", [0, -1]),
+    ("batch_create", "pause_time", ["1.5", -1, "soon"]),
+    ("batch_create", "min_in_service", [1]),
+    ("RollingUpdate", "PauseTime", ["PT1H", "PT1H1S", "PT", "P1D", 5, None]),
+    ("RollingUpdate", "MaxBatchSize", [-1, "many"]),
+]
 POLICIES: list[Json] = [
     {"deletion_policy": "Snapshot"},
     {"update_policy": {}},
     {"update_policy": {"rolling_update": None}},
     {"update_policy": {"rolling_update": [1]}},
-    *(
-        {"update_policy": {section: {key: value}}}
-        for section, key, values in [
-            ("rolling_update", "max_batch_size", [2, 0, "2", "2.0", 1.5, 0.5, True, None]),
-            ("rolling_update", "min_in_service", [0, -1]),
-            ("batch_create", "pause_time", ["1.5", -1, "soon"]),
-            ("batch_create", "min_in_service", [1]),
-            ("RollingUpdate", "PauseTime", ["PT1H", "PT1H1S", "PT", "P1D", 5, None]),
-            ("RollingUpdate", "MaxBatchSize", [-1, "many"]),
-        ]
-        for value in values
-    ),
+    *({"update_policy": {section: {key: v}}} for section, key, values in SETTINGS for v in values),
 ]
 
 
@@ -266,7 +266,7 @@ def vary(schema: Json, start: Json, paths: str, dice: random.Random, unknowns: b
             continue
         steps = path.split("/")
         container, leaf = place(values, schema, steps)
-        odd: list[Any] = [None]
+        odd: list[Any] = [None] if "enum" not in leaf else samples(steps[-1], leaf)
         if leaf.get("type") == "string" and "enum" not in leaf:
             odd += ["", {"get_resource": "net"}, {"get_resource": "text"}]
         if unknowns:
@@ -283,7 +283,7 @@ def definitions(count: int, seed: int, unknowns: bool) -> Iterator[tuple[str, Js
         schemas = {s["typeName"]: s for s in map(json.loads, map(archive.read, archive.namelist()))}
     for probe, paths in PROBES.items():
         name = probe.partition("#")[0]
-        for _ in range(count * len(paths.split())):
+        for _ in range(count * max(len(paths.split()), 3)):
             values = vary(schemas[name], STARTS.get(probe, {}), paths, dice, unknowns)
             yield name, {"type": name, "properties": values}
     for name in POLICY_TYPES:

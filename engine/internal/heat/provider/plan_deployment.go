@@ -3,6 +3,7 @@ package provider
 import (
 	"strconv"
 	"strings"
+	"sync"
 
 	"stack-lint/engine/internal/constraint"
 	"stack-lint/schema"
@@ -81,20 +82,37 @@ func inputOf(deployment schema.Resource, name string) input {
 	return input{}
 }
 
+// emptyInputs is the value of an input of each type that has no default.
+var emptyInputs = sync.OnceValue(func() map[string]any {
+	return map[string]any{"String": "", "Number": int64(0), "Boolean": false, "CommaDelimitedList": []any{}, "Json": map[string]any{}}
+})
+
 // typedDefault converts an input's default to the input's type.
 func typedDefault(declared scope) any {
-	v := declared.get("default")
-	text, isText := v.(string)
-	switch kind, _ := declared.text("type"); {
-	case !isText || text == "":
-	case kind == "Number":
-		if n, ok := asNumber(text); ok {
+	kind, _ := declared.text("type")
+	switch v := declared.get("default").(type) {
+	case nil:
+		return emptyInputs()[kind]
+	case int64:
+		if kind == "String" {
+			return strconv.FormatInt(v, 10)
+		}
+	case string:
+		if n, ok := asNumber(v); ok && kind == "Number" {
 			return n
 		}
-	case kind == "Boolean":
-		return strings.EqualFold(text, "true")
+		if v != "" && kind == "Boolean" {
+			return strings.EqualFold(v, "true")
+		}
+		if v != "" && kind == "CommaDelimitedList" {
+			var items []any
+			for item := range strings.SplitSeq(v, ",") {
+				items = append(items, item)
+			}
+			return items
+		}
 	}
-	return v
+	return declared.get("default")
 }
 
 // ranOnCreate tells whether a deployment has old inputs to compare with.

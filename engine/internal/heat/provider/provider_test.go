@@ -173,6 +173,8 @@ func TestPlanChange(t *testing.T) {
 		{deployment, config("default: x"), config("default: x") + ", input_values: {a: y}", "input_values/a replace!"},
 		{deployment, config("default: x"), config("default: x") + ", input_values: {a: UNKNOWN}", "input_values/a replace?!"},
 		{deployment, config("default: '1', type: Number"), config("") + ", input_values: {a: 1}", ""},
+		{deployment, config(""), config("") + ", input_values: {a: ''}", ""},
+		{deployment, config("default: 'x,y', type: CommaDelimitedList"), config("") + ", input_values: {a: [x, y]}", ""},
 		{deployment, "", config("") + ", input_values: {a: 1}", ""},
 		{deployment, config("") + ", actions: [DELETE]", config("") + ", input_values: {a: 1}", ""},
 	} {

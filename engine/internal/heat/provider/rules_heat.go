@@ -20,7 +20,7 @@ func heatRules() rules {
 		"OS::Heat::AutoScalingGroup": {groupSize("min_size", "desired_capacity", "max_size")},
 		"OS::Heat::Delay":            {delayWithinTimeout},
 		"OS::Heat::InstanceGroup":    {launchConfiguration},
-		"OS::Heat::RandomString":     {minimumsFitLength},
+		"OS::Heat::RandomString":     {firstOf(sequenceBesideClasses, minimumsFitLength)},
 		"OS::Heat::ScalingPolicy": {
 			onlyFor(given, "min_adjustment_step", "adjustment_type", "percent_change_in_capacity"),
 		},
@@ -97,21 +97,19 @@ func delayWithinTimeout(s scope) []schema.Problem {
 	return s.problem(cause, "the delay can exceed the default stack timeout of one hour; shorten it, or give the stack a longer timeout")
 }
 
-// characterClasses returns a RandomString's classes. The retired "sequence" adds
-// one, and then the default does not apply.
+// characterClasses returns a RandomString's classes. The retired "sequence" names one.
 func characterClasses(r schema.Resource) any {
-	classes := r.Get("character_classes")
 	if filled("sequence")(scope{resource: r}) == no {
-		return classes
+		return r.Get("character_classes")
 	}
-	list, known := classes.([]any)
-	if !known {
-		return classes
+	return []any{map[string]any{"class": r.Get("sequence"), "min": int64(1)}}
+}
+
+func sequenceBesideClasses(s scope) []schema.Problem {
+	if s.resource.Given("character_classes") == nil {
+		return nil
 	}
-	if r.Given("character_classes") == nil {
-		list = nil
-	}
-	return append(slices.Clip(list), map[string]any{"class": r.Get("sequence"), "min": int64(1)})
+	return conflict(filled, "character_classes", "sequence")(s)
 }
 
 func minimumsFitLength(s scope) []schema.Problem {

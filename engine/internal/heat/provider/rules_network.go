@@ -38,7 +38,8 @@ func networkRules() rules {
 		"OS::Neutron::Router": {
 			conflict(filled, "distributed", "ha"),
 			firstOf(
-				conflict(filled, "distributed", "l3_agent_ids"),
+				conflict(filled, "l3_agent_ids", "l3_agent_id"),
+				conflict(filled, "distributed", "l3_agent_ids", "l3_agent_id"),
 				refuse("l3_agent_ids", all(longerThan("l3_agent_ids", 1), not(filled("ha"))), `more than one L3 agent needs "ha: true"`),
 			),
 			doubt(overridingValueSpecs),
