@@ -1,0 +1,198 @@
+// Package cloud reads from a Heat API: its resource types, and what a stack runs.
+// Apart from logging in, it sends only GET requests.
+package cloud
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/gophercloud/gophercloud/v2"
+	"github.com/gophercloud/gophercloud/v2/openstack"
+)
+
+const (
+	defaultTimeout = 60 * time.Second
+	maxReply       = 256 << 20
+	maxRedirects   = 5
+	maxMessage     = 300
+)
+
+// Options says which cloud to read. With neither Cloud nor Endpoint, the OS_* variables decide.
+type Options struct {
+	// Cloud names an entry of clouds.yaml.
+	Cloud string
+	// Endpoint is the Heat API's URL, with its project. The token is then OS_AUTH_TOKEN.
+	Endpoint string
+}
+
+// Client is a session with one Heat API.
+type Client struct {
+	heat    *gophercloud.ServiceClient
+	timeout time.Duration
+	// secrets are struck from every error, since a server may echo them.
+	secrets []string
+}
+
+// Connect logs in, unless it is given an endpoint.
+func Connect(ctx context.Context, options Options) (*Client, error) {
+	c := &Client{timeout: defaultTimeout}
+	if text := os.Getenv("OS_API_TIMEOUT"); text != "" {
+		seconds, err := strconv.ParseFloat(text, 64)
+		if c.timeout = time.Duration(seconds * float64(time.Second)); err != nil || c.timeout <= 0 {
+			return nil, errors.New("OS_API_TIMEOUT must be a positive number of seconds")
+		}
+	}
+	var err error
+	switch {
+	case options.Endpoint != "" && options.Cloud != "":
+		err = errors.New("give --endpoint or --os-cloud, not both")
+	case options.Endpoint != "":
+		err = c.useEndpoint(options.Endpoint)
+	default:
+		err = c.logIn(ctx, cmp.Or(options.Cloud, os.Getenv("OS_CLOUD")))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *Client) useEndpoint(endpoint string) error {
+	link, err := url.Parse(endpoint)
+	if err != nil || link.Host == "" || link.User != nil || link.Scheme != "http" && link.Scheme != "https" {
+		return errors.New("--endpoint must be a URL such as https://heat.example.org:8004/v1/PROJECT_ID, with no password in it")
+	}
+	token := strings.TrimSpace(cmp.Or(os.Getenv("OS_AUTH_TOKEN"), os.Getenv("OS_TOKEN")))
+	if token == "" {
+		return errors.New("--endpoint needs a token in OS_AUTH_TOKEN; `openstack token issue -f value -c id` prints one")
+	}
+	settings, err := fromEnvironment()
+	if err != nil {
+		return err
+	}
+	c.secrets = []string{token}
+	provider := &gophercloud.ProviderClient{TokenID: token, HTTPClient: c.httpClient(settings.tls)}
+	provider.UserAgent.Prepend("stack-lint")
+	c.heat = &gophercloud.ServiceClient{ProviderClient: provider, Endpoint: gophercloud.NormalizeURL(endpoint)}
+	return nil
+}
+
+func (c *Client) logIn(ctx context.Context, cloud string) error {
+	s, err := readSettings(cloud)
+	if err != nil {
+		return err
+	}
+	c.secrets = []string{s.auth.Password, s.auth.TokenID, s.auth.ApplicationCredentialSecret}
+	provider, err := openstack.NewClient(s.auth.IdentityEndpoint)
+	if err == nil {
+		provider.HTTPClient = c.httpClient(s.tls)
+		provider.UserAgent.Prepend("stack-lint")
+		err = openstack.Authenticate(ctx, provider, s.auth)
+	}
+	if err != nil {
+		return c.failure("log in", err)
+	}
+	c.secrets = append(c.secrets, provider.Token())
+	if c.heat, err = openstack.NewOrchestrationV1(provider, s.endpoint); err != nil {
+		return c.failure("find the orchestration service (check the region and the interface)", err)
+	}
+	return nil
+}
+
+func (c *Client) httpClient(config *tls.Config) http.Client {
+	return http.Client{
+		Timeout:   c.timeout,
+		Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: config, MaxIdleConnsPerHost: parallelRequests},
+		// Go would pass X-Auth-Token, and the body of a log-in, on to any host.
+		CheckRedirect: func(next *http.Request, via []*http.Request) error {
+			if first := via[0].URL; next.URL.Host != first.Host || next.URL.Scheme != first.Scheme {
+				return fmt.Errorf("the server redirects to %s://%s, where credentials are not sent", next.URL.Scheme, next.URL.Host)
+			}
+			if len(via) > maxRedirects {
+				return errors.New("the server redirects in a loop")
+			}
+			return nil
+		},
+	}
+}
+
+// get decodes the JSON at a path below the endpoint.
+func (c *Client) get(ctx context.Context, path string, into any) error {
+	reply, err := c.heat.Get(ctx, c.heat.ServiceURL(path), nil, &gophercloud.RequestOpts{KeepResponseBody: true})
+	if err != nil {
+		return err
+	}
+	defer reply.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(reply.Body, maxReply+1))
+	switch {
+	case err != nil:
+		return err
+	case len(body) > maxReply:
+		return fmt.Errorf("the reply is larger than %d MiB", maxReply>>20)
+	case json.Unmarshal(body, into) != nil:
+		return errNotHeat
+	}
+	return nil
+}
+
+var errNotHeat = errors.New("the reply is cut off, or is not from a Heat API")
+
+// apiFault is what Heat and Keystone say in the body of a refusal.
+type apiFault struct {
+	status        int
+	Type, Message string
+}
+
+func refusal(err error) (apiFault, bool) {
+	refused, ok := errors.AsType[gophercloud.ErrUnexpectedResponseCode](err)
+	var body struct{ Error apiFault }
+	_ = json.Unmarshal(refused.Body, &body) // A proxy's page says no more than its status.
+	body.Error.status = refused.Actual
+	return body.Error, ok
+}
+
+// failure words an error for the user. It wraps nothing, as a cause may hold a secret.
+func (c *Client) failure(action string, err error) error {
+	if errors.Is(err, context.Canceled) {
+		return context.Canceled
+	}
+	cause := err.Error()
+	if request, ok := errors.AsType[*url.Error](err); ok {
+		cause = request.Err.Error()
+	}
+	if fault, ok := refusal(err); ok {
+		cause = strings.TrimSuffix(fmt.Sprintf("the server answered %d %s: %s", fault.status, http.StatusText(fault.status), fault.Message), ": ")
+	} else if network, ok := errors.AsType[net.Error](err); ok && network.Timeout() {
+		cause = fmt.Sprintf("no answer within %s; OS_API_TIMEOUT sets the seconds to wait", c.timeout)
+	} else if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+		cause = "the reply was cut off"
+	}
+	return fmt.Errorf("cannot %s: %s", action, c.printable(cause))
+}
+
+// printable makes a server's text safe to show.
+func (c *Client) printable(text string) string {
+	for _, secret := range c.secrets {
+		if secret != "" {
+			text = strings.ReplaceAll(text, secret, "******")
+		}
+	}
+	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
+	if len(text) > maxMessage {
+		text = strings.ToValidUTF8(text[:maxMessage], "") + "…"
+	}
+	return text
+}

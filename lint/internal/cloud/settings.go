@@ -1,0 +1,121 @@
+package cloud
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/tls"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"strconv"
+
+	"github.com/gophercloud/gophercloud/v2"
+	"github.com/gophercloud/gophercloud/v2/openstack/config/clouds"
+)
+
+type settings struct {
+	auth     gophercloud.AuthOptions
+	endpoint gophercloud.EndpointOpts
+	tls      *tls.Config
+}
+
+// readSettings reads an entry of clouds.yaml, or with no name the OS_* variables.
+func readSettings(cloud string) (s settings, err error) {
+	if cloud == "" {
+		s, err = fromEnvironment()
+	} else {
+		s, err = parse(cloud)
+		// An entry often leaves the password out, for the variable to supply.
+		s.auth.Password = cmp.Or(s.auth.Password, os.Getenv("OS_PASSWORD"))
+	}
+	if err != nil {
+		return s, err
+	}
+	if s.auth.IdentityEndpoint == "" {
+		return s, errors.New("no cloud is named: give --os-cloud, set OS_CLOUD, source an openrc file, or give --endpoint with OS_AUTH_TOKEN")
+	}
+	return s, keepOneMethod(&s.auth)
+}
+
+// fromEnvironment reads the variables as an entry of clouds.yaml, as the openstack client does.
+// gophercloud's own reader of them knows neither OS_USER_DOMAIN_NAME nor OS_PROJECT_DOMAIN_NAME.
+func fromEnvironment() (settings, error) {
+	const name = "envvars"
+	env := os.Getenv
+	auth := &clouds.AuthInfo{
+		AuthURL: env("OS_AUTH_URL"), Username: env("OS_USERNAME"), UserID: env("OS_USER_ID"), Password: env("OS_PASSWORD"),
+		ProjectID:    cmp.Or(env("OS_PROJECT_ID"), env("OS_TENANT_ID")),
+		ProjectName:  cmp.Or(env("OS_PROJECT_NAME"), env("OS_TENANT_NAME")),
+		UserDomainID: env("OS_USER_DOMAIN_ID"), UserDomainName: env("OS_USER_DOMAIN_NAME"),
+		ProjectDomainID: env("OS_PROJECT_DOMAIN_ID"), ProjectDomainName: env("OS_PROJECT_DOMAIN_NAME"),
+		DomainID: env("OS_DOMAIN_ID"), DomainName: env("OS_DOMAIN_NAME"),
+		Token: cmp.Or(env("OS_TOKEN"), env("OS_AUTH_TOKEN")), TrustID: env("OS_TRUST_ID"), SystemScope: env("OS_SYSTEM_SCOPE"),
+		ApplicationCredentialID:     env("OS_APPLICATION_CREDENTIAL_ID"),
+		ApplicationCredentialName:   env("OS_APPLICATION_CREDENTIAL_NAME"),
+		ApplicationCredentialSecret: env("OS_APPLICATION_CREDENTIAL_SECRET"),
+	}
+	switch env("OS_AUTH_TYPE") {
+	case "token", "v3token":
+		auth.Password, auth.ApplicationCredentialSecret = "", ""
+	case "password", "v3password":
+		auth.ApplicationCredentialSecret = ""
+	}
+	entry, err := json.Marshal(clouds.Clouds{Clouds: map[string]clouds.Cloud{name: {AuthInfo: auth, Interface: env("OS_ENDPOINT_TYPE")}}})
+	if err != nil {
+		return settings{}, err
+	}
+	return parse(name, clouds.WithCloudsYAML(bytes.NewReader(entry)))
+}
+
+func parse(cloud string, options ...clouds.ParseOption) (s settings, err error) {
+	defer func() {
+		if recover() != nil { // gophercloud follows a nil pointer.
+			err = fmt.Errorf(`cloud %q in clouds.yaml has no "auth" section`, cloud)
+		}
+	}()
+	if insecure, _ := strconv.ParseBool(os.Getenv("OS_INSECURE")); insecure {
+		options = append(options, clouds.WithInsecure(true))
+	}
+	if s.auth, s.endpoint, s.tls, err = clouds.Parse(append(options, clouds.WithCloudName(cloud))...); err != nil {
+		// The YAML library quotes the value that it stumbles on, which may be a password.
+		cause := regexp.MustCompile("(?s)`.*`|anchor '.*'").ReplaceAllString(err.Error(), "(a value)")
+		err = fmt.Errorf("cannot read the cloud's settings: %s", cause)
+	}
+	return s, err
+}
+
+// keepOneMethod drops the spare settings that the openstack client ignores and gophercloud refuses.
+func keepOneMethod(a *gophercloud.AuthOptions) error {
+	switch {
+	case a.ApplicationCredentialSecret != "":
+		a.Password, a.TokenID, a.TenantID, a.TenantName, a.Scope = "", "", "", "", nil
+	case a.Password != "":
+		a.TokenID, a.ApplicationCredentialID, a.ApplicationCredentialName = "", "", ""
+	case a.TokenID != "":
+		a.Username, a.UserID = "", ""
+	default:
+		return errors.New("the cloud's settings have no password, application credential or token; for another way to log in, give --endpoint with OS_AUTH_TOKEN")
+	}
+	if a.UserID != "" || a.ApplicationCredentialID != "" {
+		a.Username = ""
+	}
+	oneDomain(a.Username, &a.DomainID, &a.DomainName)
+	if a.Scope != nil && a.Scope.ProjectName != "" {
+		oneDomain(a.Scope.ProjectName, &a.Scope.DomainID, &a.Scope.DomainName)
+	}
+	return nil
+}
+
+// oneDomain leaves a name with exactly one way to say its domain, and no name with none.
+func oneDomain(owner string, id, name *string) {
+	switch {
+	case owner == "":
+		*id, *name = "", ""
+	case *id != "":
+		*name = ""
+	case *name == "":
+		*id = cmp.Or(os.Getenv("OS_DEFAULT_DOMAIN"), "default")
+	}
+}
