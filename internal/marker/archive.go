@@ -1,0 +1,166 @@
+// Package marker reads the small projects in testdata and compares findings
+// with what they expect. The linter's and the server's tests both use it.
+//
+// A project is a txtar archive. Its files are the new version, except for these:
+//
+//	before/NAME  the old version of NAME; with no NAME beside it, the file was deleted
+//	new          the names of the files that the old version lacks, one a line
+//	args         the linter's flags and paths; by default it checks the folder
+//	plan         every change, as "ACTION ADDRESS"; also "rejected", "absent" or "broken"
+//
+// The plan is that of the last of args if it is a template, or else of stack.yaml.
+// A marker expects a finding on the line above it, and is removed before the file is used:
+//
+//	size: big
+//	#     ^^^ property-type: words of the message
+//
+// A severity may come before the rule. Carets that touch the "#" include its
+// column. Of a span that goes past its line, only the start is compared.
+package marker
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+)
+
+// Archive is a project and what is expected of it.
+type Archive struct {
+	// Files and Before are the whole new and old version, by slash-separated name, without markers.
+	Files, Before map[string]string
+	Args          []string
+	// Plan is nil if the archive says nothing of it.
+	Plan []string
+
+	expected []Finding
+}
+
+// Each runs a test, in parallel, for every archive under a folder.
+func Each(t *testing.T, dir string, test func(*testing.T, *Archive)) {
+	t.Helper()
+	found := 0
+	err := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || filepath.Ext(path) != ".txtar" {
+			return err
+		}
+		text, err := os.ReadFile(path)
+		found++
+		t.Run(filepath.ToSlash(strings.TrimSuffix(path[len(filepath.Clean(dir))+1:], ".txtar")), func(t *testing.T) {
+			t.Parallel()
+			test(t, Parse(string(text)))
+		})
+		return err
+	})
+	if err != nil || found == 0 {
+		t.Fatalf("%d archives under %s: %v", found, dir, err)
+	}
+}
+
+// Parse reads an archive.
+func Parse(text string) *Archive {
+	a := &Archive{Files: map[string]string{}, Before: map[string]string{}}
+	var added []string
+	old := map[string]string{}
+	for _, file := range txtar.Parse([]byte(text)).Files {
+		text := string(file.Data)
+		switch name, isOld := strings.CutPrefix(file.Name, "before/"); {
+		case isOld:
+			old[name] = text
+		case name == "new":
+			added = strings.Fields(text)
+		case name == "args":
+			a.Args = strings.Fields(text)
+		case name == "plan":
+			a.Plan = []string{}
+			for line := range strings.Lines(text) {
+				if words := strings.Fields(line); len(words) > 0 {
+					a.Plan = append(a.Plan, strings.Join(words, " "))
+				}
+			}
+		default:
+			a.Files[name] = a.takeMarkers(name, text)
+		}
+	}
+	maps.Copy(a.Before, a.Files)
+	maps.Copy(a.Before, old)
+	maps.DeleteFunc(a.Before, func(name, _ string) bool { return slices.Contains(added, name) })
+	return a
+}
+
+var markerLine = regexp.MustCompile(`^( *)#( *)(\^+) +(?:(error|warning|info) )?([a-z-]+)(?:: *(.*))?\n?$`)
+
+func (a *Archive) takeMarkers(name, text string) string {
+	var kept []string
+	for line := range strings.Lines(text) {
+		m := markerLine.FindStringSubmatch(line)
+		if m == nil {
+			kept = append(kept, line)
+			continue
+		}
+		start := len(m[1]) + len(m[2]) + 2
+		want := Finding{File: name, Line: len(kept), Column: start, EndLine: len(kept), EndColumn: start + len(m[3]),
+			Severity: m[4], Rule: m[5], Message: m[6]}
+		if m[2] == "" {
+			want.Column--
+		}
+		a.expected = append(a.expected, want)
+	}
+	return strings.Join(kept, "")
+}
+
+// Checkout returns a new git repository whose HEAD is the old version and whose working tree is the new.
+func (a *Archive) Checkout(t testing.TB) string {
+	t.Helper()
+	dir, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	Write(t, dir, a.Before)
+	Git(t, dir, "init", "--template=", "--initial-branch=main")
+	Git(t, dir, "add", "--all")
+	Git(t, dir, "commit", "--allow-empty", "--message=Before")
+	for name := range a.Before {
+		if err := os.Remove(filepath.Join(dir, name)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	Write(t, dir, a.Files)
+	return dir
+}
+
+// Write writes files under a folder.
+func Write(t testing.TB, dir string, files map[string]string) {
+	t.Helper()
+	for name, text := range files {
+		path := filepath.Join(dir, filepath.FromSlash(name))
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+// Git runs git without the user's configuration, and returns its output.
+func Git(t testing.TB, dir string, args ...string) string {
+	t.Helper()
+	cmd := exec.Command("git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "maintenance.auto=false"}, args...)...)
+	cmd.Dir = dir
+	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "GIT_") }),
+		"GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL="+os.DevNull)
+	output, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatal(fmt.Errorf("git %s: %w\n%s", strings.Join(args, " "), err, output))
+	}
+	return strings.TrimSpace(string(output))
+}
