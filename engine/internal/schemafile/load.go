@@ -6,10 +6,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -30,10 +32,12 @@ type Set struct {
 }
 
 type ownType struct {
-	*schema.Type
+	name string
+	span source.Span
+	// decoded is nil if the file turns out to be faulty.
+	decoded func() *schema.Type
 	// text is the file as JSON, with what it refers to in other files.
 	text []byte
-	name source.Span
 	// platform is empty for a type that every platform has.
 	platform string
 	// pulled marks a file that was written from a cloud's API.
@@ -82,18 +86,44 @@ func Load(fs source.FS, dir string, paths []string) (*Set, []Problem) {
 func (s *Set) add(t *ownType) []Problem {
 	for _, other := range s.types {
 		apart := other.platform != t.platform && other.platform != "" && t.platform != ""
-		if other.Name == t.Name && other.pulled == t.pulled && !apart {
-			return []Problem{{t.name, fmt.Sprintf("%q is already defined in %s; remove one of the two", t.Name, filepath.Base(other.name.File.Path))}}
+		if other.name == t.name && other.pulled == t.pulled && !apart {
+			return []Problem{{t.span, fmt.Sprintf("%q is already defined in %s; remove one of the two", t.name, filepath.Base(other.span.File.Path))}}
 		}
 	}
 	s.types = append(s.types, t)
 	return nil
 }
 
+// asPulled recognises, by its checksum, a file that is as a pull wrote it. Such a
+// file is sound, and there are hundreds, so it is decoded only if its type is used.
+func asPulled(file *source.File) *ownType {
+	header, rest, _ := strings.Cut(file.Text, ",\n")
+	text := []byte(file.Text)
+	if header != fmt.Sprintf("{\n  \"x-pulled\": \"%08x\"", crc32.ChecksumIEEE(text[len(text)-len(rest):])) {
+		return nil
+	}
+	t := &ownType{text: text, platform: "heat", pulled: true}
+	_, rest, _ = strings.Cut(rest, "\n  \"typeName\": ")
+	name, _, _ := strings.Cut(rest, ",\n")
+	if json.Unmarshal([]byte(name), &t.name) != nil {
+		return nil
+	}
+	start := len(text) - len(rest)
+	t.span = file.Span(start, start+len(name))
+	t.decoded = sync.OnceValue(func() *schema.Type {
+		decoded, _ := schema.Decode(text)
+		return decoded
+	})
+	return t
+}
+
 func (b *bundle) load(path string) {
 	file, err := b.fs.Read(path)
 	if err != nil {
 		b.report(source.NewFile(path, "").Span(0, 0), "this schema file cannot be read: %v", source.Cause(err))
+		return
+	}
+	if b.typ = asPulled(file); b.typ != nil {
 		return
 	}
 	if b.root = b.parse(file); b.root == nil {
@@ -107,9 +137,10 @@ func (b *bundle) load(path string) {
 	if len(b.problems) > 0 || name == nil && b.root.Get("definitions") != nil && b.root.Get("properties") == nil {
 		return // A file of definitions alone is there for others to refer to.
 	}
-	t := &ownType{pulled: data["x-pulled"] == true}
+	var decoded *schema.Type
+	t := &ownType{pulled: data["x-pulled"] != nil, decoded: func() *schema.Type { return decoded }}
 	if t.text, err = json.Marshal(data); err == nil {
-		t.Type, err = schema.Decode(t.text)
+		decoded, err = schema.Decode(t.text)
 	}
 	if fault, ok := errors.AsType[*schema.DecodeError](err); ok {
 		b.report(b.locate(splitPointer(fault.Pointer)), "%s", fault.Message)
@@ -118,9 +149,9 @@ func (b *bundle) load(path string) {
 		b.report(b.locate(nil), "%v", err)
 		return
 	}
-	t.name = name.Span
+	t.name, t.span = decoded.Name, name.Span
 	t.platform, _ = data["x-platform"].(string)
-	if vendor, _, _ := strings.Cut(t.Name, "::"); t.platform == "" {
+	if vendor, _, _ := strings.Cut(t.name, "::"); t.platform == "" {
 		t.platform = map[string]string{"AWS": "aws", "OS": "heat"}[vendor]
 	}
 	b.typ = t

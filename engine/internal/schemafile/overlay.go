@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync"
 
 	"stack-lint/engine/internal/combinator"
 	"stack-lint/schema"
@@ -25,11 +26,13 @@ func (s *Set) Over(base schema.Provider, platform string) schema.Provider {
 			if t.pulled != pulled || t.platform != "" && t.platform != platform {
 				continue
 			}
-			merged := *t
-			if known := o.Schema(t.Name); known != nil {
-				merged.Type = merge(t, known)
+			below := func() *schema.Type { return base.Schema(t.name) }
+			if earlier := o.own[t.name]; earlier != nil {
+				below = earlier.decoded
 			}
-			o.own[t.Name] = &merged
+			merged := *t
+			merged.decoded = sync.OnceValue(func() *schema.Type { return merge(t, below()) })
+			o.own[t.name] = &merged
 		}
 	}
 	o.combinators = combinator.New(o)
@@ -42,7 +45,7 @@ func (o *overlay) Types() []string {
 
 func (o *overlay) Schema(name string) *schema.Type {
 	if t := o.own[name]; t != nil {
-		return t.Type
+		return t.decoded()
 	}
 	return o.Provider.Schema(name)
 }
@@ -78,7 +81,11 @@ func unlisted(s schema.Support) bool {
 }
 
 func merge(own *ownType, known *schema.Type) *schema.Type {
-	t := *own.Type
+	written := own.decoded()
+	if written == nil || known == nil {
+		return cmp.Or(written, known)
+	}
+	t := *written
 	t.Description = cmp.Or(t.Description, known.Description)
 	t.DocURL = cmp.Or(t.DocURL, known.DocURL)
 	t.Support = mergeSupport(t.Support, known.Support)
@@ -104,13 +111,13 @@ func merge(own *ownType, known *schema.Type) *schema.Type {
 	})
 	t.Updates = slices.Clone(t.Updates)
 	for _, rule := range known.Updates {
-		if name := rule.Path[0]; t.Properties.Fields[name] != nil && (inert || own.Properties.Fields[name] == nil) && t.EffectOf(rule.Path) < rule.Effect {
+		if name := rule.Path[0]; t.Properties.Fields[name] != nil && (inert || written.Properties.Fields[name] == nil) && t.EffectOf(rule.Path) < rule.Effect {
 			t.Updates = append(t.Updates, rule)
 		}
 	}
 
 	t.Attributes = map[string]*schema.Attribute{}
-	maps.Copy(t.Attributes, own.Attributes)
+	maps.Copy(t.Attributes, written.Attributes)
 	for name, was := range known.Attributes {
 		if a := t.Attributes[name]; a != nil {
 			merged := *a

@@ -2,6 +2,7 @@ package schemafile
 
 import (
 	"fmt"
+	"hash/crc32"
 	"os"
 	"path/filepath"
 	"slices"
@@ -151,5 +152,16 @@ func TestKnownTypeKeepsWhatAnAPIDoesNotTell(t *testing.T) {
 		if !holds {
 			t.Errorf("not so: %s", fact)
 		}
+	}
+}
+
+func TestEditedPulledFileIsChecked(t *testing.T) {
+	const body = "  \"properties\": {\"size\": {\"type\": \"integer\"}},\n  \"typeName\": \"Acme::Disk\",\n  \"x-format-version\": 1\n}\n"
+	text := fmt.Sprintf("{\n  \"x-pulled\": \"%08x\",\n%s", crc32.ChecksumIEEE([]byte(body)), body)
+	if typ := asPulled(source.NewFile("a.json", text)); typ == nil || typ.decoded().Name != typ.name {
+		t.Errorf("an untouched file gives %+v", typ)
+	}
+	if _, problems := load(t, "-- a.json --\n"+strings.Replace(text, "integer", "int", 1)); !strings.HasPrefix(problems, "a.json:3: ") {
+		t.Errorf("an edited file gives %q", problems)
 	}
 }

@@ -29,9 +29,6 @@ var metaSchema = sync.OnceValue(func() *jsonschema.Schema {
 
 // checkShape reports every keyword whose value has the wrong form.
 func (b *bundle) checkShape(data map[string]any) {
-	if data["x-pulled"] == true {
-		return // There are hundreds, all from schema.Encode; Decode still checks what it reads.
-	}
 	if fault, ok := errors.AsType[*jsonschema.ValidationError](metaSchema().Validate(data)); ok {
 		b.reportLeaves(fault)
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io/fs"
 	"maps"
 	"net/url"
@@ -23,7 +24,8 @@ import (
 const parallelRequests = 4
 
 // pulledHeader opens every pulled file, and is what lets a later pull rewrite or remove it.
-const pulledHeader = "{\n  \"x-pulled\": true,\n  \"x-platform\": \"heat\",\n"
+// Its value is the checksum of the lines below, which spares the linter checking them on every run.
+const pulledHeader = "{\n  \"x-pulled\": "
 
 // Pulled says what PullSchemas did.
 type Pulled struct {
@@ -90,7 +92,8 @@ func (c *Client) fetchType(ctx context.Context, name string) (text []byte, skipp
 	case reply.Properties == nil:
 		return nil, "", errNotHeat
 	}
-	text = append([]byte(pulledHeader), bytes.TrimPrefix(schema.Encode(reply.convert(name)), []byte("{\n"))...)
+	body := append([]byte("  \"x-platform\": \"heat\",\n"), bytes.TrimPrefix(schema.Encode(reply.convert(name)), []byte("{\n"))...)
+	text = fmt.Appendf(nil, "%s\"%08x\",\n%s", pulledHeader, crc32.ChecksumIEEE(body), body)
 	if _, err := schema.Decode(text); err != nil {
 		return nil, "its schema is faulty: " + c.printable(err.Error()), nil
 	}
@@ -116,10 +119,10 @@ func readPulled(path string) []byte {
 	}
 	text, _ := os.ReadFile(path)
 	var file struct {
-		Pulled bool `json:"x-pulled"`
+		Pulled string `json:"x-pulled"`
 	}
 	// One that is no longer JSON, after a bad merge say, is known by its first lines.
-	if _ = json.Unmarshal(text, &file); !file.Pulled && !bytes.HasPrefix(text, []byte(pulledHeader)) {
+	if _ = json.Unmarshal(text, &file); file.Pulled == "" && !bytes.HasPrefix(text, []byte(pulledHeader)) {
 		return nil
 	}
 	return text
