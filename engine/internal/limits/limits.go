@@ -11,7 +11,7 @@ const (
 	// Depth is how deeply lists and maps may nest in one file, aliases expanded.
 	Depth = 200
 	// Nodes is how many keys and values one file may hold, aliases expanded.
-	Nodes = 1_000_000
+	Nodes = 500_000
 	// ValueSize is how many bytes or items one evaluated value may hold.
 	ValueSize = 8 << 20
 	// Resources is how many resources are expanded in one tree of stacks.

@@ -9,8 +9,12 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
-// questionMask stands for "?" while yaml.v3 reads. It is a noncharacter, which no text holds.
-const questionMask = "\uFDD0"
+// Masks stand for characters while yaml.v3 reads. They are noncharacters, which no text holds.
+const (
+	questionMask = "\uFDD0"
+	// When its buffer happens to start with a byte order mark, yaml.v3 drops the first character of a line.
+	byteOrderMask = "\uFDD2"
+)
 
 // adaptations returns the edits after which yaml.v3 reads a text as Heat does.
 // Heat tries PyYAML's C loader and then its Python one, so it takes what either takes.
@@ -25,10 +29,11 @@ func adaptations(text string, tokens []token) (edits []edit) {
 				edits = append(edits, edit{start, start, "#"})
 			}
 		case plainToken:
-			for at := start; t.inFlow && at < end; at++ {
-				if text[at] == '?' && text[at-1] != ':' {
-					edits = append(edits, edit{at, at + 1, questionMask})
-				}
+			if t.start == t.line && !t.inFlow && strings.HasPrefix(word, byteOrderMark) {
+				edits = append(edits, edit{start, start + len(byteOrderMark), " "}) // left by joining files
+			}
+			if t.inFlow && strings.Contains(word, "?") && !strings.Contains(word, ":?") {
+				edits = append(edits, edit{start, end, strings.ReplaceAll(word, "?", questionMask)})
 			}
 		case colonToken, tagToken:
 			if t.inFlow && end < len(text) && (text[end] == ',' || t.kind == colonToken && isFlowIndicator(text[end])) {
@@ -92,12 +97,10 @@ func escapedRune(text string) rune {
 	return rune(code)
 }
 
-func unmask(y *yaml.Node) {
-	if y.Style&^yaml.TaggedStyle == 0 {
-		y.Value = strings.ReplaceAll(y.Value, questionMask, "?")
-	}
+func unmask(y *yaml.Node, mask, character string) {
+	y.Value = strings.ReplaceAll(y.Value, mask, character)
 	for _, child := range y.Content {
-		unmask(child)
+		unmask(child, mask, character)
 	}
 }
 

@@ -60,12 +60,11 @@ func (b *builder) finish(read func() *Node) (doc *Document) {
 	return b.doc
 }
 
-// unique keeps one pair for each name, in place. The first pairs, as many as
-// merged says, come from merge keys and are there to be overridden.
-func (b *builder) unique(pairs []Pair, merged int) []Pair {
-	const fewPairs = 16
+// setPairs gives a map one pair for each name, reusing the slice. The first
+// pairs, as many as merged says, come from merge keys and are there to be overridden.
+func (b *builder) setPairs(n *Node, pairs []Pair, merged int) {
 	var index map[string]int
-	if len(pairs) > fewPairs {
+	if len(pairs) > manyPairs {
 		index = make(map[string]int, len(pairs))
 	}
 	var overridden map[int]bool
@@ -99,5 +98,5 @@ func (b *builder) unique(pairs []Pair, merged int) []Pair {
 		}
 		kept[at] = pair
 	}
-	return kept
+	n.Pairs, n.index = kept, index
 }

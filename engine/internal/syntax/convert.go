@@ -8,6 +8,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"stack-lint/engine/internal/limits"
+	"stack-lint/engine/internal/source"
 )
 
 // converter turns yaml.v3's nodes, which know only where they start, into ours.
@@ -31,6 +32,12 @@ type anchored struct {
 
 // bytesPerNode makes long text count as several nodes, so that aliases cannot multiply it freely.
 const bytesPerNode = 64
+
+func (c *converter) grow(nodes int, at source.Span) {
+	if c.size += nodes; c.size > limits.Nodes {
+		stop(tooMany(at))
+	}
+}
 
 func (c *converter) convert(y *yaml.Node) *Node {
 	at := c.read.original(c.grid.offset(y.Line, y.Column))
@@ -60,9 +67,7 @@ func (c *converter) alias(name string, at int) *Node {
 	if mark == nil || mark.node == nil {
 		stop(malformed(span, "this alias is inside the value that it stands for, so the value never ends"))
 	}
-	if c.size += mark.size; c.size > limits.Nodes {
-		stop(tooMany(span))
-	}
+	c.grow(mark.size, span)
 	if c.deepest = max(c.deepest, c.depth+mark.height); c.deepest > limits.Depth {
 		stop(tooDeep(span))
 	}
@@ -72,14 +77,13 @@ func (c *converter) alias(name string, at int) *Node {
 // properties reads a node's anchor and tag. It returns where the tag starts
 // (or -1), where the two end, and where the content starts.
 func (c *converter) properties(y *yaml.Node, at int) (tagAt, end, content int) {
-	// A lone "!" leaves no trace in the node. Before a block map, it may be the first key's tag.
 	anchor, tag := y.Anchor != "", y.Style&yaml.TaggedStyle != 0
 	tagAt, end = -1, at
 	for at < len(c.text) {
 		switch {
 		case anchor && c.text[at] == '&':
 			anchor, end = false, nameEnd(c.text, at)
-		case c.text[at] == '!' && (tag || tagAt < 0 && endsWord(c.text, at+1) && (y.Kind != yaml.ScalarNode || y.Value != "" || y.Style != 0)):
+		case c.text[at] == '!' && (tag || tagAt < 0 && c.hasLoneTag(y, at)):
 			tag, tagAt, end = false, at, tagEnd(c.text, at)
 		default:
 			return tagAt, end, at
@@ -89,12 +93,16 @@ func (c *converter) properties(y *yaml.Node, at int) (tagAt, end, content int) {
 	return tagAt, end, at
 }
 
+// hasLoneTag reports whether a node has the tag "!", which leaves no trace in it.
+func (c *converter) hasLoneTag(y *yaml.Node, at int) bool {
+	// At the start of a block map, the tag may be that of the first key.
+	return endsWord(c.text, at+1) && (y.Kind != yaml.MappingNode || y.Style != 0 || y.Content[0].Line > y.Line)
+}
+
 func (c *converter) content(y *yaml.Node, at int) *Node {
 	tagAt, end, at := c.properties(y, at)
 	n := c.node(Null, Plain, at, at)
-	if c.size += 1 + len(y.Value)/bytesPerNode; c.size > limits.Nodes {
-		stop(tooMany(n.Span))
-	}
+	c.grow(1+len(y.Value)/bytesPerNode, n.Span)
 	tag := ""
 	if y.Style&yaml.TaggedStyle != 0 {
 		tag = y.Tag
@@ -105,7 +113,7 @@ func (c *converter) content(y *yaml.Node, at int) *Node {
 	}
 	if y.Kind == yaml.ScalarNode {
 		c.scalar(y, n, end)
-		if tag == "" && (n.Style == Plain || tagAt >= 0) {
+		if tag == "" && (tagAt < 0 && n.Style == Plain || tagAt >= 0 && n.Text != "") {
 			resolve(n)
 		}
 	} else {
@@ -194,7 +202,8 @@ func (c *converter) collection(y *yaml.Node, n *Node) {
 		}
 	}
 	if y.Kind == yaml.MappingNode {
-		n.Kind, n.Pairs = Map, c.entries(y.Content)
+		n.Kind = Map
+		c.entries(n, y.Content)
 	} else {
 		n.Kind, n.Items = List, c.items.take(len(y.Content))
 		for i, item := range y.Content {
@@ -225,7 +234,7 @@ func (c *converter) value(y *yaml.Node) *Node {
 	return n
 }
 
-func (c *converter) entries(content []*yaml.Node) []Pair {
+func (c *converter) entries(n *Node, content []*yaml.Node) {
 	pairs := c.pairs.take(len(content) / 2)[:0]
 	var merged []Pair
 	for i := 0; i+1 < len(content); i += 2 {
@@ -233,17 +242,7 @@ func (c *converter) entries(content []*yaml.Node) []Pair {
 		if key.Kind == Map || key.Kind == List {
 			stop(malformed(key.Span, "a list or map cannot be a key; if this is text, such as {{ name }}, put it in quotes"))
 		}
-		var value *Node
-		if isEmpty(content[i+1]) {
-			// The parser may place it as late as the next key.
-			if colon := skipSpace(c.text, c.end); strings.HasPrefix(c.text[colon:], ":") {
-				c.end = colon + 1
-			}
-			value = c.node(Null, Plain, c.end, c.end)
-			c.size++
-		} else {
-			value = c.value(content[i+1])
-		}
+		value := c.pairValue(content[i+1])
 		if content[i].Tag == "!!merge" {
 			merged = appendMerged(merged, key, value)
 		} else {
@@ -251,9 +250,25 @@ func (c *converter) entries(content []*yaml.Node) []Pair {
 		}
 	}
 	if merged != nil {
+		c.grow(len(merged), n.Span)
 		pairs = append(merged, pairs...)
 	}
-	return c.unique(pairs, len(merged))
+	c.setPairs(n, pairs, len(merged))
+}
+
+// pairValue converts the value of the key just read. The parser may place an
+// empty one as late as the next key, so that is placed here.
+func (c *converter) pairValue(y *yaml.Node) *Node {
+	if !isEmpty(y) {
+		return c.value(y)
+	}
+	if colon := skipSpace(c.text, c.end); strings.HasPrefix(c.text[colon:], ":") {
+		if c.end = colon + 1; strings.HasPrefix(c.text[skipBlanks(c.text, c.end):], "!") {
+			return c.value(y)
+		}
+	}
+	c.grow(1, c.file.Span(c.end, c.end))
+	return c.node(Null, Plain, c.end, c.end)
 }
 
 // appendMerged adds what a merge key brings, the pairs that win last.

@@ -134,6 +134,8 @@ func (s *site) measure() {
 		end, closed := quoteEnd(text, s.start)
 		if next := skipBlanks(text, end); closed && end > s.offset && (next == len(text) || strings.ContainsRune(":,]}#", rune(text[next]))) {
 			s.end = end
+		} else if !s.JSON && s.opensText() {
+			s.Quote, s.InText, s.start = 0, true, s.start+1
 		} else {
 			s.Unclosed, s.end = true, s.offset+lengthBefore(text[s.offset:], " \t,:]}\"'")
 		}
@@ -149,6 +151,14 @@ func (s *site) measure() {
 		s.previous, s.word.first, s.tagged = s.word, true, false
 	}
 	s.HasColon = !s.InText && !s.InTag && strings.HasPrefix(text[skipBlanks(text, s.end):], ":")
+}
+
+// opensText reports whether the word's quote is rightly closed on a later line.
+func (s *site) opensText() bool {
+	end, closed := quoteEnd(s.text, s.start)
+	next := skipBlanks(s.text, end)
+	return closed && end > lineEnd(s.text, s.offset) && !isBlank(s.text[end-2]) && skipBlanks(s.nextLine(), 0) > int(s.word.margin) &&
+		(endsWord(s.text, next) || strings.ContainsRune(",]}", rune(s.text[next])))
 }
 
 // afterValue reports whether the word follows a whole value, with no comma between.
@@ -186,7 +196,7 @@ func (s *site) cursor(f *source.File, path []Step, word *Node) Cursor {
 	}
 	if len(path) > 0 && path[len(path)-1].InKey {
 		last := path[len(path)-1]
-		c.Role, last.Pair.Name = Key, word.Text
+		c.Role, last.Pair.Name, last.Node.index = Key, word.Text, nil
 		if len(path) > 1 && len(last.Node.Pairs) == 1 && last.Pair.Value.Kind == Null && !c.InFlow && !c.HasColon {
 			c.Role = KeyOrValue
 		}

@@ -111,7 +111,7 @@ func (r *jsonReader) collection() *Node {
 	r.depth--
 	n.Span.End = int32(r.at)
 	if n.Kind == Map {
-		n.Pairs = r.unique(append(r.pairs.take(len(r.openPairs) - pairs)[:0], r.openPairs[pairs:]...), 0)
+		r.setPairs(n, append(r.pairs.take(len(r.openPairs) - pairs)[:0], r.openPairs[pairs:]...), 0)
 	} else {
 		n.Items = append(r.items.take(len(r.openItems) - items)[:0], r.openItems[items:]...)
 	}

@@ -3,6 +3,7 @@ package syntax
 import (
 	"strings"
 
+	"stack-lint/engine/internal/limits"
 	"stack-lint/engine/internal/source"
 )
 
@@ -49,6 +50,7 @@ type lexer struct {
 	text             string
 	json             bool
 	at, line, indent int
+	lineEnd          int // found on demand
 	flow             int
 	margins          []int
 	// key is the column at which a key on this line would start, or -1.
@@ -56,10 +58,15 @@ type lexer struct {
 	tokens []token
 }
 
+// lex returns the tokens of a text. It stops once there are more than limits.Nodes.
 func lex(text string, start int, json bool) []token {
 	l := lexer{text: text, json: json, margins: []int{-1}}
 	l.startLine(start)
-	for l.skipWhite() {
+	return l.rest()
+}
+
+func (l *lexer) rest() []token {
+	for l.skipWhite() && len(l.tokens) <= limits.Nodes {
 		l.token()
 	}
 	return l.tokens
@@ -157,10 +164,14 @@ func (l *lexer) indicator(kind tokenKind, column int) {
 }
 
 func (l *lexer) quoted() {
-	end, closed := quoteEnd(l.text, l.at)
-	if broken := l.at + lengthBefore(l.text[l.at:end], "\r\n"); l.json && broken < end {
-		end, closed = broken, false
+	text := l.text
+	if l.json {
+		if l.lineEnd <= l.at {
+			l.lineEnd = l.at + lengthBefore(text[l.at:], "\r\n")
+		}
+		text = text[:l.lineEnd]
 	}
+	end, closed := quoteEnd(text, l.at)
 	l.emit(quotedToken, end)
 	l.tokens[len(l.tokens)-1].unclosed = !closed
 }
@@ -259,7 +270,8 @@ func gaps(text string, tokens []token) (found []gap) {
 		for missing > 0 && len(open) > 0 && t.kind != commentToken {
 			top := open[len(open)-1]
 			matches := t.kind == closeToken && text[t.start] == text[top.start]+2
-			outdented := t.line > top.line && (t.indent < top.indent || t.indent == top.indent && t.first && !matches)
+			leads := t.line > tokens[i-1].line // first on its line, or after plain text that runs into it
+			outdented := leads && (t.indent < top.indent || t.indent == top.indent && !matches)
 			if !outdented && (matches || t.kind != closeToken) {
 				break
 			}

@@ -74,7 +74,7 @@ func (r *looseReader) collection(n *Node, opener token, depth int) {
 	for closed := false; !closed && !r.endsHere(opener); {
 		switch kind := r.peek().kind; {
 		case kind == closeToken || kind == commaToken || kind == colonToken:
-			closed = kind == closeToken
+			closed = kind == closeToken && depth > 1 // a closer too many must not end the document
 			r.next++
 		case n.Kind == List:
 			n.Items = append(n.Items, r.value(depth))
@@ -84,10 +84,11 @@ func (r *looseReader) collection(n *Node, opener token, depth int) {
 			}
 		}
 	}
-	if r.endsHere(opener) && len(r.gaps) > 0 && r.gaps[0].opener == opener {
+	if len(r.gaps) > 0 && r.gaps[0].opener == opener {
 		r.gaps = r.gaps[1:]
 	}
-	n.Span.End, n.Pairs = r.tokens[r.next-1].end, r.unique(n.Pairs, 0)
+	n.Span.End = r.tokens[r.next-1].end
+	r.setPairs(n, n.Pairs, 0)
 }
 
 // endsHere reports whether the closer that a bracket lacks belongs before the next token.

@@ -49,7 +49,13 @@ type Node struct {
 	// Pairs has merge keys applied and one pair for each name: the last one
 	// written, at the place of the first.
 	Pairs []Pair
+
+	// index gives the place of each name in a map of many pairs.
+	index map[string]int
 }
+
+// manyPairs is the size above which a map is not searched pair by pair.
+const manyPairs = 24
 
 // Pair is an entry of a map.
 type Pair struct {
@@ -60,11 +66,20 @@ type Pair struct {
 
 // Pair returns the entry with the given name. It is nil if there is none, or n is nil.
 func (n *Node) Pair(name string) *Pair {
-	if n != nil {
-		for i := range n.Pairs {
-			if n.Pairs[i].Name == name {
-				return &n.Pairs[i]
-			}
+	if n == nil {
+		return nil
+	}
+	// A copy of a node may have been given other pairs.
+	if len(n.Pairs) > manyPairs && len(n.index) == len(n.Pairs) {
+		if i, ok := n.index[name]; !ok {
+			return nil
+		} else if n.Pairs[i].Name == name {
+			return &n.Pairs[i]
+		}
+	}
+	for i := range n.Pairs {
+		if n.Pairs[i].Name == name {
+			return &n.Pairs[i]
 		}
 	}
 	return nil

@@ -3,6 +3,7 @@ package syntax
 import (
 	"math"
 	"slices"
+	"sort"
 	"strconv"
 
 	"stack-lint/engine/internal/source"
@@ -85,6 +86,13 @@ func stepTo(n *Node, span source.Span) (step Step, ok bool) {
 	if i := slices.IndexFunc(n.Items, func(item *Node) bool { return covers(item, span) }); i >= 0 {
 		return Step{Node: n, Index: i}, true
 	}
+	if len(n.Pairs) > manyPairs {
+		// Pairs are in the order of the text, unless some are merged or repeated.
+		i := sort.Search(len(n.Pairs), func(i int) bool { return n.Pairs[i].Key.Span.Start > span.Start }) - 1
+		if i >= 0 && (covers(n.Pairs[i].Key, span) || covers(n.Pairs[i].Value, span)) {
+			return Step{Node: n, Pair: &n.Pairs[i], Index: i, InKey: covers(n.Pairs[i].Key, span)}, true
+		}
+	}
 	for i := range n.Pairs {
 		pair := &n.Pairs[i]
 		inKey := covers(pair.Key, span)
@@ -124,8 +132,8 @@ func Equal(a, b *Node) bool {
 	case Int:
 		return a.Int == b.Int
 	case Float:
-		if only(a.Text+b.Text, "-0123456789") && math.Abs(a.Float) >= 1<<63 {
-			return a.Text == b.Text // integers with more digits than a float keeps
+		if isLargeInt(a) && isLargeInt(b) {
+			return a.Text == b.Text
 		}
 		return a.Float == b.Float || math.IsNaN(a.Float) && math.IsNaN(b.Float)
 	case String:
@@ -133,30 +141,8 @@ func Equal(a, b *Node) bool {
 	case List:
 		return slices.EqualFunc(a.Items, b.Items, Equal)
 	case Map:
-		return equalPairs(a.Pairs, b.Pairs)
-	}
-	return true
-}
-
-func equalPairs(a, b []Pair) bool {
-	if len(a) != len(b) {
-		return false
-	}
-	var byName map[string]*Node
-	for i, pair := range a {
-		other := b[i].Value
-		if b[i].Name != pair.Name {
-			if byName == nil {
-				byName = make(map[string]*Node, len(b))
-				for _, p := range b {
-					byName[p.Name] = p.Value
-				}
-			}
-			other = byName[pair.Name]
-		}
-		if !Equal(pair.Value, other) {
-			return false
-		}
+		return len(a.Pairs) == len(b.Pairs) &&
+			!slices.ContainsFunc(a.Pairs, func(p Pair) bool { return !Equal(p.Value, b.Get(p.Name)) })
 	}
 	return true
 }

@@ -1,7 +1,6 @@
 package syntax
 
 import (
-	"slices"
 	"strings"
 
 	"stack-lint/engine/internal/limits"
@@ -19,14 +18,14 @@ func Repair(f *source.File, offset int, mode Mode) (*Document, Cursor) {
 		offset--
 	}
 	nowhere := Cursor{Replace: f.Span(offset, offset)}
-	if len(f.Text) > limits.FileSize {
-		return Parse(f, mode), nowhere
-	}
 	start, end := bounds(f.Text, mode)
 	r := repair{file: f, mode: mode, text: f.Text, offset: offset, json: startsAsJSON(f.Text[start:end], mode)}
 	r.from, _ = bounds(f.Text, Verbatim)
 	r.offset = max(offset, r.from)
 	nowhere.JSON = r.json
+	if len(f.Text) > limits.FileSize || len(f.Text) > limits.Nodes && len(lex(f.Text, start, r.json)) > limits.Nodes {
+		return Parse(f, mode), nowhere
+	}
 	doc, cursor := r.run()
 	if doc == nil {
 		doc = Parse(f, mode)
@@ -46,11 +45,11 @@ type repair struct {
 	from, offset int
 }
 
-// maxBlanked is how many broken lines are left out one by one.
+// maxBlanked is how many broken lines are left out one by one; fewer in a huge file.
 const maxBlanked = 8
 
 func (r *repair) run() (*Document, Cursor) {
-	for range maxBlanked {
+	for range min(maxBlanked, 1+(1<<20)/(1+len(r.text))) {
 		doc, cursor, broken := r.attempt()
 		if doc != nil || r.json {
 			return doc, cursor
@@ -70,7 +69,7 @@ func (r *repair) run() (*Document, Cursor) {
 }
 
 // attempt tries each way to complete the cursor's line. If none gives a tree,
-// it returns the furthest fault on another line, or -1.
+// it returns a fault on another line, or -1.
 func (r *repair) attempt() (doc *Document, cursor Cursor, broken int) {
 	s := survey(r.text, r.from, r.offset, r.json)
 	broken = -1
@@ -85,8 +84,8 @@ func (r *repair) attempt() (doc *Document, cursor Cursor, broken int) {
 		}
 		if doc.Root == nil {
 			at := p.original(int(doc.Problems[0].Span.Start))
-			if doc.Problems[0].Kind == Malformed && lineStart(r.text, at) != lineStart(r.text, r.offset) {
-				broken = max(broken, at)
+			if broken < 0 && doc.Problems[0].Kind == Malformed && lineStart(r.text, at) != lineStart(r.text, r.offset) {
+				broken = at
 			}
 			continue
 		}
@@ -106,126 +105,6 @@ func (r *repair) attempt() (doc *Document, cursor Cursor, broken int) {
 		return doc, cursor, -1
 	}
 	return nil, cursor, broken
-}
-
-// completion is one way to make the cursor's line whole.
-type completion struct {
-	edits []edit
-	// at is an offset inside the word in the edited text, or -1.
-	at   int
-	dash bool
-}
-
-func (s *site) completions() []completion {
-	end := lineEnd(s.text, s.offset)
-	switch kind := s.word.kind; {
-	case s.InText && s.start == s.offset && kind == bodyToken:
-		return []completion{{at: int(s.previous.start)}}
-	case s.InText:
-		return []completion{{at: int(s.word.start)}}
-	case kind == commentToken || kind == anchorToken || kind == directiveToken || s.previous.kind == headerToken && !s.word.first:
-		return []completion{{at: -1}, {edits: []edit{{lineStart(s.text, s.offset), end, ""}}, at: -1}}
-	}
-	var before, after string
-	word := marker
-	switch {
-	case s.InTag:
-		word, after = "!tag", " "
-	case s.Quote != 0 || s.JSON:
-		word = `"` + marker + `"`
-	}
-	if s.NeedsSpace {
-		before = " "
-	}
-	if s.InFlow && s.afterValue() {
-		before = ", "
-	}
-	if s.isKey() && !s.HasColon {
-		after = ": "
-	}
-	with := func(before, after string, rest ...edit) completion {
-		edits := append([]edit{{s.start, s.start, before}, {s.start, s.end, word}, {s.end, s.end, after}}, rest...)
-		return completion{edits: edits, at: s.start + len(before) + 1, dash: before == "- "}
-	}
-	if s.JSON {
-		return []completion{with("", "")}
-	}
-	ways := []completion{with(before, after)}
-	if s.Unclosed && s.opensText() {
-		s.Quote, s.Unclosed, s.InText, s.start, s.end = 0, false, true, s.start+1, s.offset
-		return []completion{{at: s.start}}
-	}
-	if s.InFlow {
-		ways = append(ways, with(before, after+", "))
-	} else if s.word.first && !s.HasColon {
-		if ways = append(ways, with("- ", after)); strings.HasPrefix(s.nextLine(), strings.Repeat(" ", s.start-lineStart(s.text, s.start))+"- ") {
-			slices.Reverse(ways)
-		}
-	}
-	if closers, at := s.closers(); closers != "" {
-		closed := with(before, after, edit{at, at, closers})
-		if next := s.nextLine(); skipBlanks(next, 0) <= int(s.word.indent) {
-			ways = slices.Insert(ways, 0, closed)
-		} else {
-			ways = append(ways, closed)
-		}
-	}
-	// At last, drop the rest of the line.
-	if s.isKey() {
-		after = ": "
-	}
-	if all := closersOf(s.text, s.open); all != "" || s.end < end {
-		ways = append(ways, with(before, after+all, edit{s.end, end, ""}))
-	}
-	return ways
-}
-
-// opensText reports whether the word's quote is rightly closed on a later line.
-func (s *site) opensText() bool {
-	end, closed := quoteEnd(s.text, s.start)
-	next := skipBlanks(s.text, end)
-	return closed && end > lineEnd(s.text, s.offset) && !isBlank(s.text[end-2]) && skipBlanks(s.nextLine(), 0) > int(s.word.margin) &&
-		(endsWord(s.text, next) || strings.ContainsRune(",]}", rune(s.text[next])))
-}
-
-// nextLine returns the next line that is neither blank nor a comment.
-func (s *site) nextLine() string {
-	at := skipSpace(s.text, lineEnd(s.text, s.offset))
-	if at == len(s.text) {
-		return ""
-	}
-	return s.text[lineStart(s.text, at):lineEnd(s.text, at)]
-}
-
-// closers returns what closes the brackets that the cursor's line leaves open, and where it goes.
-func (s *site) closers() (closers string, at int) {
-	line := lineStart(s.text, s.offset)
-	open := slices.DeleteFunc(slices.Clone(s.open), func(t token) bool { return int(t.start) < line })
-	l := lexer{text: s.text[:lineEnd(s.text, s.offset)], at: s.end, line: line, flow: len(s.open), margins: []int{-1}}
-	for l.skipWhite() {
-		l.token()
-	}
-	at = s.end
-	for _, t := range l.tokens {
-		switch t.kind {
-		case commentToken:
-			continue
-		case openToken:
-			open = append(open, t)
-		case closeToken:
-			open = open[:max(len(open)-1, 0)]
-		}
-		at = int(t.end)
-	}
-	return closersOf(s.text, open), at
-}
-
-func closersOf(text string, open []token) string {
-	closers := make([]byte, 0, len(open))
-	for _, t := range slices.Backward(open) {
-		closers = append(closers, text[t.start]+2)
-	}
-	return string(closers)
 }
 
 // blankEntry blanks the line at an offset and the lines indented under it,

@@ -165,6 +165,11 @@ func setFloat(n *Node, text string) bool {
 	return true
 }
 
+// isLargeInt reports whether a Float is a decimal integer with more digits than it can keep.
+func isLargeInt(n *Node) bool {
+	return math.Abs(n.Float) >= 1<<63 && only(n.Text, "-0123456789") && !strings.HasPrefix(n.Text, "0")
+}
+
 // keyName returns a scalar as Python's json writes it when it is a key.
 func keyName(n *Node) string {
 	switch n.Kind {
@@ -175,8 +180,8 @@ func keyName(n *Node) string {
 	case Int:
 		return strconv.FormatInt(n.Int, 10)
 	case Float:
-		if only(n.Text, "-0123456789") && n.Text[0] != '0' {
-			return n.Text // an integer too large for Int
+		if isLargeInt(n) {
+			return n.Text
 		}
 		return floatName(n.Float)
 	}

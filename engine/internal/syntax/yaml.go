@@ -8,6 +8,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"stack-lint/engine/internal/limits"
 	"stack-lint/engine/internal/source"
 )
 
@@ -18,17 +19,21 @@ func parseYAML(f *source.File, start, end int) *Document {
 	}
 	text := f.Text[:end]
 	tokens := sync.OnceValue(func() []token { return lex(text, start, false) })
+	// yaml.v3 has no limit of its own, and takes some 200 bytes for each node.
+	if len(text) > limits.Nodes && len(tokens()) > limits.Nodes {
+		return failed(f, tooMany(tokens()[limits.Nodes].span(f)))
+	}
 	read := patch{text: text}
 	root, fault := decode(text[start:])
 	if fault != nil || root != nil && misread(root, false) {
 		if read = apply(text, adaptations(text, tokens())); read.edits != nil {
 			if root, fault = decode(read.text[start:]); root != nil {
-				unmask(root)
+				unmask(root, questionMask, "?")
 			}
 		}
 	}
 	if fault != nil {
-		line := read.original(start + faultyLine(read.text[start:], fault))
+		line := read.original(start + faultyLine(read.text[start:], fault, len(tokens())))
 		return failed(f, explain(f, text, tokens(), line, fault.message))
 	}
 	c := converter{builder: newBuilder(f, end), read: read, grid: grid{text: read.text, start: start}, anchors: map[string]*anchored{}}
@@ -54,7 +59,7 @@ const secondDocument = "a second document"
 
 // decode returns the root of the only document in text, or nil if there is none.
 func decode(text string) (*yaml.Node, *fault) {
-	reader := &lineReader{text: text}
+	reader := &lineReader{text: strings.ReplaceAll(text, byteOrderMark, byteOrderMask)}
 	decoder := yaml.NewDecoder(reader)
 	var first, second yaml.Node
 	err := decoder.Decode(&first)
@@ -69,6 +74,8 @@ func decode(text string) (*yaml.Node, *fault) {
 		return nil, &fault{err.Error(), reader.at}
 	case len(first.Content) == 0:
 		return nil, nil
+	case reader.text != text:
+		unmask(&first, byteOrderMask, byteOrderMark)
 	}
 	return first.Content[0], nil
 }
@@ -94,7 +101,7 @@ func (r *lineReader) Read(p []byte) (int, error) {
 // faultyLine returns the start of the last line of the shortest run of lines
 // that is refused in the same words. The parser's own line is that of the
 // enclosing block.
-func faultyLine(text string, whole *fault) int {
+func faultyLine(text string, whole *fault, tokens int) int {
 	ends := []int{0}
 	for at := 0; at < whole.read; ends = append(ends, at) {
 		if at = lineEnd(text, at); at < len(text) {
@@ -103,10 +110,10 @@ func faultyLine(text string, whole *fault) int {
 	}
 	// The fault is near where the parser stopped, so gallop back from there.
 	good, bad := 0, len(ends)-1
-	budget := 8 << 20 // bytes parsed; a huge file gets a nearby line in good time
-	for step := 1; bad-good > 1 && budget > 0; step *= 2 {
+	// A huge file gets few probes, and so a nearby line in good time.
+	probes := 2 * limits.Nodes / (1 + tokens + len(text)/16)
+	for step := 1; bad-good > 1 && probes > 0; step, probes = min(2*step, bad), probes-1 {
 		probe := max(bad-step, (good+bad)/2)
-		budget -= ends[probe]
 		if _, part := decode(text[:ends[probe]]); part != nil && part.message == whole.message {
 			bad = probe
 		} else {
