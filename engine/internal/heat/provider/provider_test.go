@@ -109,6 +109,7 @@ func TestValidateResource(t *testing.T) {
 		{"OS::Heat::SoftwareDeployment", "server: {ref: OS::Nova::Server}", "/server"},
 		{"OS::Heat::SoftwareDeployment", "server: {ref: OS::Nova::Server, _stack: parent}", "/server?"},
 		{"OS::Heat::SoftwareDeployment", "server: {ref: OS::Nova::Server, user_data_format: UNKNOWN}", ""},
+		{"OS::Heat::SoftwareConfig", "inputs: [{default: [a]}, {default: [a], type: Json}, {default: x, type: Number}, {default: UNKNOWN}]", "/inputs/0/default? /inputs/2/default?"},
 		{"OS::Heat::WaitCondition", "handle: " + net, "/handle?"},
 		{"OS::Heat::WaitCondition", "handle: {ref: OS::Heat::WaitConditionHandle}", ""},
 		{"OS::Heat::AccessPolicy", "AllowedResources: [a, b, UNKNOWN], _siblings: {a: }", "/AllowedResources/1"},

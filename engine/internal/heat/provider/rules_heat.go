@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"stack-lint/engine/internal/spell"
 	"stack-lint/schema"
@@ -15,6 +16,7 @@ const defaultStackTimeout = 3600
 
 // heatRules covers the types that live in the engine.
 func heatRules() rules {
+	inputs := doubt(inEach("inputs", defaultFitsInput))
 	return rules{
 		"OS::Heat::AccessPolicy":     {inEach("AllowedResources", namesSibling)},
 		"OS::Heat::AutoScalingGroup": {groupSize("min_size", "desired_capacity", "max_size")},
@@ -24,7 +26,9 @@ func heatRules() rules {
 		"OS::Heat::ScalingPolicy": {
 			onlyFor(given, "min_adjustment_step", "adjustment_type", "percent_change_in_capacity"),
 		},
-		"OS::Heat::SoftwareComponent":    {oneConfigPerAction},
+		"OS::Heat::SoftwareComponent":    {oneConfigPerAction, inputs},
+		"OS::Heat::SoftwareConfig":       {inputs},
+		"OS::Heat::StructuredConfig":     {inputs},
 		"OS::Heat::SoftwareDeployment":   {serverTakesDeployments},
 		"OS::Heat::StructuredDeployment": {serverTakesDeployments},
 		"OS::Heat::SwiftSignal":          {doubt(refersTo("handle", "OS::Heat::SwiftSignalHandle"))},
@@ -146,6 +150,36 @@ func oneConfigPerAction(s scope) []schema.Problem {
 		}
 	}
 	return problems
+}
+
+// defaultFitsInput is a check that Heat makes only when it creates the config.
+func defaultFitsInput(s scope) []schema.Problem {
+	kind, known := s.text("type")
+	var takers []string
+	switch v := s.get("default").(type) {
+	case bool:
+		takers = []string{"String", "Number", "Boolean"}
+	case int64:
+		takers = []string{"String", "Number"}
+	case float64:
+		takers = []string{"Number"}
+	case []any:
+		takers = []string{"CommaDelimitedList", "Json"}
+	case map[string]any:
+		takers = []string{"Json"}
+	case string:
+		takers = []string{"String", "CommaDelimitedList", "Json"}
+		if _, ok := asNumber(v); ok || v == "" {
+			takers = append(takers, "Number")
+		}
+		if slices.Contains([]string{"", "true", "false"}, strings.ToLower(v)) {
+			takers = append(takers, "Boolean")
+		}
+	}
+	if !known || takers == nil || slices.Contains(takers, kind) {
+		return nil
+	}
+	return s.problem("default", `the config fails when it is created: this default needs an input whose "type" is `+series(takers, "or"))
 }
 
 func serverTakesDeployments(s scope) []schema.Problem {
