@@ -10,11 +10,12 @@ Json = dict[str, Any]
 
 # "default" is left out on purpose: CloudFormation compares templates, so writing a
 # default out is a change, and may replace the resource.
-COPIED = set(
-    """$ref type required enum enumCaseInsensitive const pattern minimum maximum exclusiveMinimum
-    exclusiveMaximum multipleOf minLength maxLength minItems maxItems minProperties maxProperties
-    requiredXor requiredOr dependentRequired dependentExcluded uniqueKeys""".split()
-)
+COPIED = {
+    "$ref", "type", "required", "enum", "enumCaseInsensitive", "const", "pattern", "multipleOf",
+    "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "minLength", "maxLength",
+    "minItems", "maxItems", "minProperties", "maxProperties", "requiredXor", "requiredOr",
+    "dependentRequired", "dependentExcluded", "uniqueKeys",
+}  # fmt: skip
 ONE_SCHEMA = {"items", "additionalProperties", "not", "if", "then", "else", "contains"}
 NAMED_SCHEMAS = {"properties", "patternProperties", "definitions", "dependencies"}
 LISTED_SCHEMAS = {"oneOf", "anyOf", "allOf", "prefixItems"}

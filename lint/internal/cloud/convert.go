@@ -11,6 +11,21 @@ import (
 	"stack-lint/schema"
 )
 
+// listedType is an entry of the list of types. Some releases give a type's
+// description only there, and others list bare names.
+type listedType struct {
+	Name        string `json:"resource_type"`
+	Description string
+}
+
+func (t *listedType) UnmarshalJSON(text []byte) error {
+	type fields listedType
+	if json.Unmarshal(text, &t.Name) == nil {
+		return nil
+	}
+	return json.Unmarshal(text, (*fields)(t))
+}
+
 // apiType is a resource type as the API shows it.
 type apiType struct {
 	Description string

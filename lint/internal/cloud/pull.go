@@ -39,24 +39,24 @@ type Pulled struct {
 // touched until every type has been read. Calls of progress do not overlap.
 func (c *Client) PullSchemas(ctx context.Context, dir string, progress func(done, total int)) (*Pulled, error) {
 	var list struct {
-		Names []string `json:"resource_types"`
+		Types []listedType `json:"resource_types"`
 	}
-	err := c.get(ctx, "resource_types", &list)
-	if err == nil && len(list.Names) == 0 {
+	err := c.get(ctx, "resource_types?with_description=true", &list)
+	if err == nil && len(list.Types) == 0 {
 		err = errNotHeat
 	}
 	if err != nil {
 		return nil, c.failure("list the resource types", err)
 	}
-	names := slices.Compact(slices.Sorted(slices.Values(list.Names)))
 
 	result, texts := &Pulled{Skipped: map[string]string{}}, map[string][]byte{}
 	var mu sync.Mutex
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelRequests)
-	for _, name := range names {
+	for _, listed := range list.Types {
+		name := listed.Name
 		group.Go(func() error {
-			text, skipped, err := c.fetchType(groupCtx, name)
+			text, skipped, err := c.fetchType(groupCtx, listed)
 			if err != nil {
 				return c.failure("read the type "+c.printable(name), err)
 			}
@@ -65,7 +65,7 @@ func (c *Client) PullSchemas(ctx context.Context, dir string, progress func(done
 			if texts[name] = text; text == nil {
 				result.Skipped[c.printable(name)] = skipped
 			}
-			progress(len(texts), len(names))
+			progress(len(texts), len(list.Types))
 			return nil
 		})
 	}
@@ -79,8 +79,8 @@ func (c *Client) PullSchemas(ctx context.Context, dir string, progress func(done
 }
 
 // fetchType returns a type's schema file, or the reason why the cloud has none.
-func (c *Client) fetchType(ctx context.Context, name string) (text []byte, skipped string, err error) {
-	var reply apiType
+func (c *Client) fetchType(ctx context.Context, listed listedType) (text []byte, skipped string, err error) {
+	name, reply := listed.Name, apiType{Description: listed.Description}
 	err = c.get(ctx, "resource_types/"+url.PathEscape(name)+"?with_description=true", &reply)
 	switch fault, _ := refusal(err); {
 	case fault.Type == "ResourceTypeUnavailable":

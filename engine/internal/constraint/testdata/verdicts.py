@@ -38,9 +38,9 @@ FORMATS = {
     "timezone": (heat.TimezoneConstraint, ["utc", "europe/PARIS", "Etc/GMT+1", "Etc/GMT_plus_1"]),
 }
 ATOMS = r"""a b A é 1 - . ^ $ \Z \A \b \B \w \W \d \s \S \n \x61 \141 \0 \1 [ab] [^a] [a-z] [\W1]
-[]a] [^\d-] (a|ab) (a*) (?:b|) (?P<n>a?) (?i:a) (?=a) (?!b) (?<=a) | * + ? *? ++ {2} {,2} {1,}""".split()
+[]a] [^\d-] (a|ab) (a*) (?:b|) (?P<n>a?) (?i:a) (?=a) (?!b) (?<=a) | * + ? *? ++ {2} {,2} {1,}"""
 ODDITIES = r"""( ) [ ] { } \ \z \e \p{L} \8 [\w-a] [b-a] {2,1} {,} (?P=n) (?<n>a) (?<=a*) (?>a*)
-(?(1)a|b) (?#c) (?i) (?-i:a) # (?""".split()
+(?(1)a|b) (?#c) (?i) (?-i:a) # (?"""
 
 
 def mutated(text: str) -> str:
@@ -58,9 +58,10 @@ def formats(count: int) -> Iterator[object]:
 
 
 def patterns(count: int) -> Iterator[object]:
+    pieces = ATOMS.split() * 4 + ODDITIES.split()
     for _ in range(count):
         pattern = random.choice(["", "", "", "", "(?i)", "(?s)", "(?m)", "(?x) ", "(?a)"])
-        pattern += "".join(random.choices(ATOMS * 4 + ODDITIES, k=random.randint(1, 4)))
+        pattern += "".join(random.choices(pieces, k=random.randint(1, 4)))
         try:
             compiled = re.compile(pattern)
         except re.error:
