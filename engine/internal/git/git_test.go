@@ -1,7 +1,9 @@
 package git
 
 import (
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -240,6 +242,17 @@ func TestLineBreaks(t *testing.T) {
 	f.expect(tree, "edited", "a\r\nb\r\n")
 	f.expect(tree, "raw", "a\nb\n")
 	f.expectPaths(must(tree.repo.Changed(f.git("rev-parse", "HEAD"))), "edited", "raw")
+}
+
+func TestFilteredFilesAreNotEdits(t *testing.T) {
+	f := repository(t)
+	pointer := fmt.Sprintf("version https://git-lfs.github.com/spec/v1\noid sha256:%x\nsize 4\n", sha256.Sum256([]byte("text")))
+	f.commit("large", pointer, "edited", pointer, "secret", encrypted+"noise")
+	f.write("large", "text", "edited", "other", "secret", "text")
+	tree := f.head(f.dir)
+	f.expect(tree, "large", "text")
+	f.expect(tree, "edited", pointer)
+	f.expect(tree, "secret", ErrElsewhere)
 }
 
 func TestChangedRunsAndWritesNothing(t *testing.T) {

@@ -24,7 +24,8 @@ var (
 	ErrShallow         = errors.New("the clone is shallow")
 	ErrTimeout         = errors.New("git did not answer")
 	// ErrElsewhere is for a file of which the repository has no old version to
-	// give, nor word that it was absent: one in a submodule or outside the repository.
+	// give, nor word that it was absent: one in a submodule, outside the
+	// repository, or encrypted.
 	ErrElsewhere = errors.New("it is in a submodule or outside the repository")
 )
 

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -108,6 +109,13 @@ func (t *Tree) Read(path string) (*source.File, error) {
 	if err != nil {
 		return nil, source.ReadError(path, err)
 	}
+	// No filter is run, so what the two common ones store must not pass for an edit.
+	if working != nil && strings.HasPrefix(content, encrypted) && !strings.HasPrefix(working.Text, encrypted) {
+		return nil, source.ReadError(path, encryptedError{})
+	}
+	if working != nil && pointsTo(content, working.Text) {
+		return working.WithPath(path), nil
+	}
 	if working != nil && strings.Contains(working.Text, "\r\n") && !strings.ContainsAny(content, "\r\x00") {
 		converted, err := t.converted()
 		if err != nil {
@@ -118,6 +126,20 @@ func (t *Tree) Read(path string) (*source.File, error) {
 		}
 	}
 	return source.Decode(path, content), nil
+}
+
+// encrypted starts a file that git-crypt stores.
+const encrypted = "\x00GITCRYPT\x00"
+
+type encryptedError struct{}
+
+func (encryptedError) Error() string        { return "its old version is encrypted" }
+func (encryptedError) Is(target error) bool { return target == ErrElsewhere }
+
+// pointsTo reports whether a blob is the Git LFS pointer to a text.
+func pointsTo(blob, text string) bool {
+	return strings.HasPrefix(blob, "version https://git-lfs") &&
+		strings.Contains(blob, fmt.Sprintf("\noid sha256:%x\n", sha256.Sum256([]byte(text))))
 }
 
 // Same reports whether the tree's file at a path has the given text, but for
