@@ -14,6 +14,10 @@ const (
 	Nodes = 500_000
 	// ValueSize is how many bytes or items one evaluated value may hold.
 	ValueSize = 8 << 20
+	// Nesting is how deeply stacks may nest.
+	Nesting = 32
+	// Work is about how many bytes the evaluation of one tree of stacks may make.
+	Work = 256 << 20
 	// Resources is how many resources are expanded in one tree of stacks.
 	Resources = 100_000
 	// PatternTime is how long one pattern may take to match one value.

@@ -43,6 +43,8 @@ type Diagnostic struct {
 	NeedsEnvironment bool
 	// Explains makes this finding take the place, and the severity, of an error at that span.
 	Explains source.Span
+	// OnlyExplains drops the finding if there is no such error.
+	OnlyExplains bool
 }
 
 // Related is another place that bears on a finding.
@@ -186,5 +188,7 @@ type Fault struct {
 	OfType bool
 	// Early means that the engine refuses it even where it does not evaluate it.
 	Early bool
-	Reach Reach
+	// Parsed means that it does so even in a resource whose condition is false.
+	Parsed bool
+	Reach  Reach
 }

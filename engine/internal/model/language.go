@@ -118,6 +118,8 @@ type Language struct {
 	Constraints func(p *Parameter, report func(Diagnostic)) []Constraint
 	// Prepare may note a transform and return a rewritten root. It may be nil.
 	Prepare func(t *Template, root *syntax.Node) *syntax.Node
+	// Transformed reports whether a type may belong to a template's transform. Prepare needs it to note one.
+	Transformed func(t *Template, typeName string) bool
 	// Finish applies the language's own rules to a template that has been read. It may be nil.
 	Finish func(t *Template)
 }
@@ -151,6 +153,8 @@ type ParameterType struct {
 	Expected string
 	// Pass is what a property goes through on its way to the parameter. It may be nil.
 	Pass func(v *value.Value) (passed, faulty *value.Value)
+	// NeedsText means that a pattern or a length refuses a value that is not written as a string.
+	NeedsText bool
 	// Indirect means that the given value only says where to find the real one.
 	Indirect bool
 }
@@ -178,6 +182,8 @@ type Function struct {
 	References func(arg *Expr) []Reference
 	// Lazy functions evaluate their own argument. The first item of a Lazy function is a condition.
 	Lazy bool
+	// Unparsed means that the engine only checks the form of the argument in a resource that is enabled.
+	Unparsed bool
 	// Removed, if set, says what to use now that the function is gone.
 	Removed string
 	Eval    func(c *Call) *value.Value
@@ -192,7 +198,7 @@ type Scope interface {
 
 	Parameter(name *value.Value, at source.Span) *value.Value
 	// Condition returns a boolean for a boolean, or for the name of a condition.
-	Condition(v *value.Value) *value.Value
+	Condition(v *value.Value, reach Reach) *value.Value
 	ResourceID(name *value.Value, at source.Span) *value.Value
 	// Attribute reads the attribute at a path, or all attributes if the path is empty.
 	Attribute(resource *value.Value, path []*value.Value, at source.Span) *value.Value

@@ -27,8 +27,8 @@ type Platform struct {
 	ReadEnvironment     func(doc *syntax.Document) *EnvironmentFile
 	// Merge combines environment files, later ones winning, for a top template.
 	Merge func(files []*EnvironmentFile, top *Template, types schema.Provider, report func(Diagnostic)) Environment
-	// Includes lists the files that are read with a template, whichever branches are taken. It may be nil.
-	Includes func(t *Template) []Reference
+	// Includes finds the files that are read with a template, whichever branches are taken. It may be nil.
+	Includes func(root *syntax.Node) []Reference
 	// FileContent returns what reading a file gives. It may be nil, for the file's text.
 	FileContent func(f *source.File) *value.Value
 
@@ -91,8 +91,13 @@ type UpdateRules struct {
 
 // Composite is a type whose resources hold a stack: of members, or of a template.
 type Composite struct {
-	// Members lists the resources that a group holds.
-	Members func(g Group) []Member
+	// Members lists the resources that a group holds. If it is not known which
+	// there are, it gives a sample of them and complete is false.
+	Members func(g Group) (members []Member, complete bool)
+	// Sizing names the properties that decide which members there are.
+	Sizing []string
+	// Definition names the property that holds a member's type and properties, if one does.
+	Definition string
 	// Attribute reads an attribute of a group, or returns nil to leave it unknown.
 	Attribute func(g Group, name string, path []*value.Value) *value.Value
 
@@ -114,8 +119,8 @@ type Group interface {
 	Properties() *value.Value
 	// Previous is the same group in the old version, or nil.
 	Previous() Group
-	// Names lists the members. It is not ok if it is not known which there are.
-	Names() (names []string, ok bool)
+	// Names lists the members that exist, as Members gave them.
+	Names() (names []string, complete bool)
 	// Read returns a member's attribute at a path, or its id if the path is empty. It is nil if there is no such member.
 	Read(member string, path []*value.Value) *value.Value
 	Report(f Fault)
@@ -124,8 +129,8 @@ type Group interface {
 // Member is a resource that a group holds.
 type Member struct {
 	Name string
-	// Exists is a boolean, maybe unknown, whose origins say what decides that the member is there.
-	Exists *value.Value
+	// Sample marks a member of an empty group, which is only there to be checked.
+	Sample bool
 	Type   *value.Value
 	// Properties is only called if the member is looked at. It may return nil.
 	Properties func() *value.Value

@@ -27,6 +27,8 @@ type Template struct {
 
 	// References lists every name that is spelt out in a call, a type or a resource's keys, in any branch.
 	References []Reference
+	// Includes lists the files that are read with the template, whichever branches are taken.
+	Includes []Reference
 	// ComputedNames is set when a parameter's name is itself computed.
 	ComputedNames bool
 	// Incomplete is set when a section could not be read, so that declarations may be missing.

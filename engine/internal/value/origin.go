@@ -1,6 +1,10 @@
 package value
 
-import "stack-lint/engine/internal/source"
+import (
+	"slices"
+
+	"stack-lint/engine/internal/source"
+)
 
 // HopKind says how a value got from one place to the next.
 type HopKind uint8
@@ -68,13 +72,18 @@ func (v *Value) Part(part *Value) *Value {
 func (v *Value) From(origin *Value) *Value {
 	v.Span, v.Made, v.trail, v.Untaken = origin.Span, origin.Made, origin.trail, origin.Untaken
 	v.Secret = v.Secret || origin.Secret
+	if v.Kind == origin.Kind {
+		v.Dropped = origin.Dropped
+	}
 	return v
 }
 
 // Rebuilt is like From for a list or map made of parts that already carry the origin's hops.
 func (v *Value) Rebuilt(origin *Value) *Value {
-	v.Span, v.Made = origin.Span, origin.Made
-	v.Secret = origin.Secret
+	v.Span, v.Made, v.Secret = origin.Span, origin.Made, origin.Secret
+	if v.Kind == origin.Kind {
+		v.Dropped = origin.Dropped
+	}
 	return v
 }
 
@@ -96,12 +105,17 @@ func (v *Value) Hops() []Hop {
 	return hops
 }
 
+// Travelled reports whether the value is used elsewhere than where it was written.
+func (v *Value) Travelled() bool {
+	return v != nil && (v.Made != nil || slices.ContainsFunc(v.Hops(), func(hop Hop) bool { return hop.Kind != Branch }))
+}
+
 // Came reports whether the value, or one that it was computed from, made a hop of the given kind.
 func (v *Value) Came(kind HopKind) bool {
 	found := false
 	v.Sources(func(source *Value) bool {
 		for _, hop := range source.Hops() {
-			found = found || hop.Kind == kind
+			found = found || hop.Kind == kind || hop.Kind == Through && hop.Because.Came(kind)
 		}
 		return !found
 	})

@@ -128,8 +128,7 @@ func (v *Value) JSON() *Value {
 			out.WriteByte(']')
 		case Map:
 			out.WriteByte('{')
-			byName := func(a, b Field) int { return strings.Compare(a.Name, b.Name) }
-			for i, field := range slices.SortedFunc(slices.Values(v.Fields), byName) {
+			for i, field := range slices.SortedFunc(slices.Values(v.Fields), ByName) {
 				if i > 0 {
 					out.WriteString(", ")
 				}

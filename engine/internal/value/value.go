@@ -3,6 +3,8 @@
 package value
 
 import (
+	"strings"
+
 	"stack-lint/engine/internal/source"
 	"stack-lint/schema"
 )
@@ -44,9 +46,11 @@ type Value struct {
 	Secret bool
 	// Default marks a value that a schema filled in.
 	Default bool
-	Bool    bool
-	holds   content
-	size    int32
+	// Declared marks the value of a parameter whose declaration fixes its kind.
+	Declared bool
+	Bool     bool
+	holds    content
+	size     int32
 
 	Int    int64
 	Float  float64
@@ -61,6 +65,8 @@ type Value struct {
 	Made *Recipe
 	// Untaken is the other branch of the conditional that chose this value.
 	Untaken *Value
+	// Dropped holds the Absent items or entries that were left out of this list or map.
+	Dropped *Value
 	trail   *trail
 }
 
@@ -70,6 +76,9 @@ type Field struct {
 	Key   source.Span
 	Value *Value
 }
+
+// ByName orders fields.
+func ByName(a, b Field) int { return strings.Compare(a.Name, b.Name) }
 
 // Recipe is the call that computed a value.
 type Recipe struct {
@@ -131,6 +140,19 @@ func (v *Value) content() content {
 
 // Size is about the number of bytes and items in the value, with shared parts counted each time.
 func (v *Value) Size() int { return 1 + int(v.size) + len(v.Str) }
+
+// Cost is about the number of bytes that making the value took, without its parts.
+func (v *Value) Cost() int {
+	const node, item, field = 256, 8, 40
+	cost := node + item*len(v.Items) + field*len(v.Fields)
+	switch {
+	case v.Made != nil && v.trail == nil && (v.Kind == String || v.IsTerm(Concatenation)):
+		cost += v.Size()
+	case v.Made != nil:
+		cost += node * (len(v.Items) + len(v.Fields))
+	}
+	return cost
+}
 
 // Is reports whether v is a value of the given kind.
 func (v *Value) Is(kind Kind) bool { return v != nil && v.Kind == kind }

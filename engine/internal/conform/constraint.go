@@ -1,0 +1,61 @@
+package conform
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"stack-lint/engine/internal/constraint"
+	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/value"
+	"stack-lint/schema"
+)
+
+// violation checks one constraint. The fault that it returns has no rule yet.
+func violation(c *schema.Constraint, v *value.Value, subject func() string) (model.Fault, bool) {
+	if v.Opaque() || v.HoldsFailed() {
+		return model.Fault{}, false
+	}
+	broken := constraint.Check(c, v.Plain())
+	if broken == nil {
+		return model.Fault{}, false
+	}
+	fault, name := model.Fault{Value: v}, subject()
+	if broken.Item >= 0 && broken.Item < len(v.Items) {
+		fault.Value, name = v.Index(broken.Item), "each item of "+name
+		if c.Unique {
+			name = subject()
+		}
+	}
+	if broken.Undecided {
+		fault.Severity = model.Warning
+		fault.Message = fmt.Sprintf("%s could not be checked in time: its pattern backtracks too much, and may stall the engine too", name)
+		return fault, true
+	}
+	fault.Message = fmt.Sprintf("%s must %s", name, broken.Expected)
+	if culprit := fault.Value; culprit.Quotable() {
+		fault.Message += ", but is " + culprit.Brief()
+		if culprit.Kind == value.String {
+			// The fix is only right where the value is spelt out.
+			fault.Span = culprit.Span
+			fault.Diagnostic = fault.Suggest(culprit.Str, slices.Values(broken.Choices))
+			fault.Span.File = nil
+		}
+	}
+	return fault, true
+}
+
+// numberTrap warns of a number that does not come back as it was written when it is used as a string.
+func numberTrap(written, converted *value.Value) (model.Fault, bool) {
+	if converted.Kind != value.String || written.Kind != value.Int && written.Kind != value.Float ||
+		written.Made != nil || written.Declared || !written.Span.Valid() {
+		return model.Fault{}, false
+	}
+	text := written.Span.Text()
+	if text == converted.Str || strings.ContainsAny(text, ":!\"' ") {
+		return model.Fault{}, false
+	}
+	d := model.Errorf(model.RuleYAMLTrap, written.Span, "YAML reads this as a number, so the string becomes %s; put it in quotes", converted.Brief())
+	d.Fixes = []model.Fix{{Title: "Put it in quotes", Edits: []model.Edit{{Span: written.Span, Text: "'" + text + "'"}}}}
+	return model.Fault{Diagnostic: d.As(model.Warning), Value: written}, true
+}

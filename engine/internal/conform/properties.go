@@ -1,0 +1,291 @@
+// Package conform checks values against schemas, and converts them to what the engine would use.
+package conform
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/source"
+	"stack-lint/engine/internal/spell"
+	"stack-lint/engine/internal/value"
+	"stack-lint/schema"
+)
+
+// Checker checks the properties of one resource.
+type Checker struct {
+	Rules model.Coercion
+	Type  *schema.Type
+	// Template is set if the type is a nested template, whose properties an environment may supply.
+	Template bool
+	Report   func(model.Fault)
+	// Used is told of each written property that is not plainly supported.
+	Used func(name string, key source.Span, support schema.Support)
+
+	path  []string
+	reach model.Reach
+}
+
+// Properties returns the effective properties. Faulty parts become Failed, so that they draw no
+// further finding. Missing properties are reported at the given place.
+func (c *Checker) Properties(written *value.Value, at source.Span) *value.Value {
+	if written.Missing() {
+		written = value.NewMap()
+	}
+	for _, rename := range c.Type.Renames {
+		written = c.rename(written, c.Type.Properties, rename)
+	}
+	return c.check(c.Type.Properties, written, at)
+}
+
+func (c *Checker) subject() string {
+	if len(c.path) == 0 {
+		return "the properties"
+	}
+	return model.PropertyPath(c.path)
+}
+
+func (c *Checker) report(f model.Fault) {
+	f.Reach, f.Property = c.reach, model.PropertyPath(c.path)
+	c.Report(f)
+}
+
+func (c *Checker) within(reach model.Reach, check func() *value.Value) *value.Value {
+	outer := c.reach
+	c.reach = max(outer, reach)
+	defer func() { c.reach = outer }()
+	return check()
+}
+
+// check returns the effective form of a value, whose key is at the given place.
+func (c *Checker) check(p *schema.Property, v *value.Value, key source.Span) *value.Value {
+	if p == nil || v.Kind == value.Failed {
+		return v
+	}
+	if len(c.path) > 0 && value.Sensitive(c.path[len(c.path)-1]) && v.Scalar() {
+		v = v.Hidden()
+	}
+	if v.Untaken != nil {
+		c.within(model.Dormant, func() *value.Value { return c.check(p, v.Untaken, key) })
+	}
+	switch {
+	case v.Kind == value.Absent:
+		if filled := c.defaultOf(p); filled != nil {
+			return filled
+		}
+		return v
+	case v.IsTerm(value.Choice):
+		return c.within(model.Perhaps, func() *value.Value {
+			return v.MapBranches(func(branch *value.Value) *value.Value { return c.check(p, branch, key) })
+		})
+	case v.Kind == value.Null && c.Rules.FillsDefaults && p.Kind != schema.Any:
+		v = substitute(p).At(key).From(v)
+		if len(v.Hops()) == 0 && v.Span.Start == v.Span.End {
+			v.Span = key
+		}
+	}
+
+	converted := c.convert(p, v)
+	if converted == nil {
+		return c.mismatch(p, v, key)
+	}
+	if trap, ok := numberTrap(v, converted); ok {
+		c.report(trap)
+	}
+	switch v = converted; {
+	case v.Kind == value.List && p.Element != nil:
+		v = c.items(p.Element, v)
+	case v.Kind == value.Map && (p.Fields != nil || p.Element != nil):
+		v = c.fields(p, v, key)
+	}
+	for i := range p.Constraints {
+		if fault, ok := violation(&p.Constraints[i], v, c.subject); ok {
+			fault.Rule = model.RulePropertyValue
+			if c.report(fault); fault.Severity == model.Error && c.reach == model.Reached {
+				return value.Of(value.Failed).From(v)
+			}
+		}
+	}
+	return v
+}
+
+// substitute is what a written null stands for.
+func substitute(p *schema.Property) *value.Value {
+	if p.Default != nil {
+		return value.FromPlain(p.Default, source.Span{})
+	}
+	return value.Of([...]value.Kind{
+		schema.String: value.String, schema.Integer: value.Int, schema.Number: value.Int,
+		schema.Boolean: value.Bool, schema.List: value.List, schema.Map: value.Map,
+	}[p.Kind])
+}
+
+func (c *Checker) defaultOf(p *schema.Property) *value.Value {
+	if p.Default == nil || !c.Rules.FillsDefaults {
+		return nil
+	}
+	v := value.FromPlain(p.Default, source.Span{})
+	if v.Kind == value.List || v.Kind == value.Map {
+		silent := Checker{Rules: c.Rules, Type: c.Type, Report: func(model.Fault) {}, Used: func(string, source.Span, schema.Support) {}}
+		v = silent.check(p, v, source.Span{}).Copy()
+	} else if converted := c.convert(p, v); converted != nil {
+		v = converted
+	}
+	v.Default = true
+	return v
+}
+
+func isCollection(kind schema.Kind) bool { return kind == schema.List || kind == schema.Map }
+
+// convert returns v as one of the kinds that a property takes, or nil.
+func (c *Checker) convert(p *schema.Property, v *value.Value) *value.Value {
+	shape := v.Shape()
+	if p.Kind == schema.Any || shape == p.Kind || slices.Contains(p.Also, shape) {
+		return v
+	}
+	if v.Kind == value.Unknown && shape == schema.Any {
+		return v
+	}
+	for _, kind := range append([]schema.Kind{p.Kind}, p.Also...) {
+		switch {
+		case isCollection(kind) || isCollection(shape) || v.Kind == value.Null:
+		case v.Kind == value.Unknown:
+			return v.Typed(kind)
+		default:
+			if converted := c.Rules.Scalar(v, kind); converted == v {
+				return v
+			} else if converted != nil {
+				return converted.From(v)
+			}
+		}
+	}
+	return nil
+}
+
+func (c *Checker) mismatch(p *schema.Property, v *value.Value, key source.Span) *value.Value {
+	fault := model.Fault{Value: v, OfType: isCollection(p.Kind) || isCollection(v.Shape())}
+	fault.Rule = model.RulePropertyType
+	fault.Message = fmt.Sprintf("%s must be %s, not %s", c.subject(), value.Noun(p.Kind), v.Describe())
+	switch {
+	case v.Kind == value.Null && len(v.Hops()) == 0:
+		fault.Span = key
+	case p.Kind == schema.String && v.Scalar() && !v.Declared:
+		fault.Message += "; put it in quotes"
+	case p.Kind == schema.Boolean && v.Scalar():
+		fault.Message += "; write true or false"
+	case p.Kind == schema.List && !isCollection(v.Shape()):
+		fault.Message += "; put it in brackets"
+	}
+	c.report(fault)
+	if v.Kind == value.Unknown || c.reach != model.Reached {
+		return v
+	}
+	return value.Of(value.Failed).From(v)
+}
+
+func (c *Checker) below(name string, p *schema.Property, v *value.Value, key source.Span) *value.Value {
+	c.path = append(c.path, name)
+	defer func() { c.path = c.path[:len(c.path)-1] }()
+	return c.check(p, v, key)
+}
+
+func (c *Checker) items(element *schema.Property, list *value.Value) *value.Value {
+	items := list.Parts()
+	for i, item := range items {
+		items[i] = c.below(strconv.Itoa(i), element, item, item.Span)
+	}
+	return value.NewList(items...).Rebuilt(list)
+}
+
+func (c *Checker) fields(p *schema.Property, v *value.Value, key source.Span) *value.Value {
+	fields := make([]value.Field, 0, len(v.Fields))
+	var misspelt []string
+	for _, field := range v.Entries() {
+		sub := p.Fields[field.Name]
+		switch {
+		case sub == nil && p.Fields != nil && !p.Open:
+			misspelt = append(misspelt, c.unknownField(p, v, field))
+			continue
+		case sub == nil:
+			sub = p.Element
+		case sub.Support != schema.Support{}:
+			c.Used(model.PropertyPath(append(c.path, field.Name)), field.Key, sub.Support)
+		}
+		field.Value = c.below(field.Name, sub, field.Value, field.Key)
+		if !field.Value.Is(value.Null) || p.Fields == nil {
+			fields = append(fields, field)
+		}
+	}
+
+	given := func(name string) bool { return v.Field(name) != nil }
+	if len(v.Fields) > 16 {
+		names := map[string]bool{}
+		for _, field := range v.Fields {
+			names[field.Name] = true
+		}
+		given = func(name string) bool { return names[name] }
+	}
+	written := len(fields)
+	var missing []string
+	for name, sub := range p.Fields {
+		switch filled := sub.Default != nil && c.Rules.FillsDefaults; {
+		case !filled && len(misspelt) == 0 && !slices.Contains(p.Required, name), given(name):
+		case slices.Contains(misspelt, name):
+			fields = append(fields, value.Field{Name: name, Value: value.Of(value.Failed)})
+		case filled:
+			fields = append(fields, value.Field{Name: name, Value: c.defaultOf(sub)})
+		case slices.Contains(p.Required, name):
+			missing = append(missing, name)
+			if !c.Template {
+				fields = append(fields, value.Field{Name: name, Value: value.Of(value.Failed)})
+			}
+		}
+	}
+	slices.SortFunc(fields[written:], value.ByName)
+	if len(missing) > 0 {
+		c.missing(missing, v, key)
+	}
+	return value.NewMap(fields...).Rebuilt(v)
+}
+
+// unknownField reports a key that the schema lacks, and returns the one that was probably meant.
+func (c *Checker) unknownField(p *schema.Property, holder *value.Value, field value.Field) string {
+	d := model.Errorf(model.RuleUnknownProperty, field.Key, "%s has no key %s", c.subject(), model.Quote(field.Name))
+	switch {
+	case len(c.path) == 0 && c.Template:
+		d.Message = fmt.Sprintf("%s has no parameter %s", c.Type.Name, model.Quote(field.Name))
+	case len(c.path) == 0:
+		d.Message = fmt.Sprintf("%s has no property %s", c.Type.Name, model.Quote(field.Name))
+	}
+	candidates := maps.Clone(p.Fields)
+	maps.DeleteFunc(candidates, func(_ string, sub *schema.Property) bool { return sub.Support.Status >= schema.Hidden })
+	d = d.Suggest(field.Name, maps.Keys(candidates))
+	meant := spell.Nearest(field.Name, maps.Keys(candidates))
+	if holder.Field(meant) != nil {
+		d.Fixes = nil
+	}
+	c.path = append(c.path, field.Name)
+	c.report(model.Fault{Diagnostic: d, Value: holder})
+	c.path = c.path[:len(c.path)-1]
+	return meant
+}
+
+func (c *Checker) missing(names []string, holder *value.Value, key source.Span) {
+	slices.Sort(names)
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = model.Quote(name)
+	}
+	owner, noun := c.subject(), [2]string{"key", "keys"}
+	if len(c.path) == 0 {
+		owner, noun = c.Type.Name, [2]string{"property", "properties"}
+	}
+	d := model.Errorf(model.RuleMissingProperty, key, "%s needs the %s %s", owner, noun[min(len(names)-1, 1)], model.Join(quoted, "and"))
+	d.Names, d.NeedsEnvironment = names, c.Template
+	if len(c.path) > 0 && holder.Travelled() {
+		d.Span = source.Span{}
+	}
+	c.report(model.Fault{Diagnostic: d, Value: holder})
+}

@@ -1,0 +1,104 @@
+package eval
+
+import (
+	"slices"
+
+	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/source"
+	"stack-lint/engine/internal/value"
+	"stack-lint/schema"
+)
+
+type condition struct {
+	// value is nil while the condition is being evaluated.
+	value *value.Value
+	// reach is that of the evaluation. Faults are graded by it, so a surer use evaluates the condition again.
+	reach model.Reach
+}
+
+// ReachOf says whether the engine gets to what a condition guards.
+func ReachOf(enabled *value.Value) model.Reach {
+	switch {
+	case enabled.Opaque():
+		return model.Perhaps
+	case enabled.Bool:
+		return model.Reached
+	}
+	return model.Dormant
+}
+
+var always = value.NewBool(true)
+
+// enabled evaluates the condition of a resource or an output, which may be nil.
+func (f *frame) enabled(e *model.Expr) *value.Value {
+	if e == nil {
+		return always
+	}
+	return f.Condition(f.Eval(e, model.Reached), model.Reached)
+}
+
+// Condition implements model.Scope.
+func (f *frame) Condition(v *value.Value, reach model.Reach) *value.Value {
+	f = f.within(reach)
+	switch {
+	case v.Kind == value.Null:
+		return always
+	case v.Kind == value.Bool || v.Kind == value.Failed:
+		return v
+	case v.Kind == value.Unknown:
+		return v.Typed(schema.Boolean)
+	case v.Kind != value.String:
+		d := model.Errorf(model.RuleCondition, source.Span{}, "a condition must be a boolean or the name of a condition, not %s", v.Describe())
+		f.Report(model.Fault{Diagnostic: d, Value: v, OfType: true, Early: true, Parsed: true})
+		return value.Of(value.Failed)
+	}
+	t := f.stack.Template
+	declared := t.Conditions.Get(v.Str)
+	switch {
+	case declared != nil:
+		return f.named(declared, v.Span).Via(value.Hop{Kind: value.Through, Span: v.Span, Name: v.Str, Because: computed(v)})
+	case t.Transform == model.RewritesAll:
+		return value.NewCall(schema.Boolean, "condition", v)
+	}
+	f.undefined(model.RuleUndefinedCondition, "condition", v, slices.Collect(t.Conditions.Names()), true)
+	return value.Of(value.Failed)
+}
+
+func (f *frame) named(declared *model.Condition, at source.Span) *value.Value {
+	s := f.stack
+	c := s.conditions[declared.Name]
+	switch {
+	case c != nil && c.value == nil:
+		d := model.Errorf(model.RuleCondition, at, "condition %s depends on itself", model.Quote(declared.Name))
+		f.Report(model.Fault{Diagnostic: d, Early: true})
+		return value.Of(value.Failed)
+	case c != nil && c.reach <= f.reach:
+		return c.value
+	case s.conditions == nil:
+		s.conditions = map[string]*condition{}
+	}
+	c = &condition{reach: f.reach}
+	s.conditions[declared.Name] = c
+
+	own := s.frame()
+	own.reach = f.reach
+	v := own.Eval(declared.Value, model.Reached)
+	if !v.MayBe(schema.Boolean) {
+		d := model.Errorf(model.RuleCondition, declared.Node.Span, "condition %s must give a boolean, not %s", model.Quote(declared.Name), v.Describe())
+		own.Report(model.Fault{Diagnostic: d})
+		v = value.Of(value.Failed)
+	}
+	c.value = v.Typed(schema.Boolean)
+	return c.value
+}
+
+// Condition returns the value of a named condition, or nil. If nothing uses it, its faults are graded mildly.
+func (s *Stack) Condition(name string) *value.Value {
+	declared := s.Template.Conditions.Get(name)
+	if declared == nil {
+		return nil
+	}
+	f := s.frame()
+	f.reach = model.Dormant
+	return f.named(declared, declared.Key)
+}

@@ -1,0 +1,243 @@
+package eval
+
+import (
+	"errors"
+	"io/fs"
+	"slices"
+
+	"stack-lint/engine/internal/limits"
+	"stack-lint/engine/internal/load"
+	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/read"
+	"stack-lint/engine/internal/source"
+	"stack-lint/engine/internal/syntax"
+	"stack-lint/engine/internal/value"
+	"stack-lint/schema"
+)
+
+// frame is a place in a stack where expressions are evaluated. It implements model.Scope.
+type frame struct {
+	stack *Stack
+	// resource is the one whose definition is being evaluated, if any.
+	resource *Resource
+	inOutput bool
+	// reach counts every condition on the way here; branch leaves out the resource's own.
+	reach, branch model.Reach
+}
+
+func (s *Stack) frame() *frame { return &frame{stack: s, reach: s.Reach, branch: s.Reach} }
+
+func (f *frame) within(reach model.Reach) *frame {
+	if reach <= f.branch {
+		return f
+	}
+	inner := *f
+	inner.reach, inner.branch = max(f.reach, reach), reach
+	return &inner
+}
+
+// Template implements model.Scope.
+func (f *frame) Template() *model.Template { return f.stack.Template }
+
+// Eval implements model.Scope.
+func (f *frame) Eval(e *model.Expr, reach model.Reach) *value.Value { return f.within(reach).eval(e) }
+
+func (f *frame) eval(e *model.Expr) *value.Value {
+	if e.Const != nil {
+		return e.Const
+	}
+	if f.stack.work > limits.Work {
+		f.stack.overLimit(e.Node.Span, "the stack is too costly to evaluate; the rest is not checked")
+		return value.Of(value.Failed)
+	}
+	var v *value.Value
+	switch {
+	case e.Function != nil:
+		v = f.call(e)
+	case e.Node.Kind == syntax.List:
+		v = f.list(e)
+	default:
+		v = f.mapping(e)
+	}
+	if v.Size() > limits.ValueSize {
+		f.stack.overLimit(e.Node.Span, "this value grows past %d MiB, so it is not checked", limits.ValueSize>>20)
+		return value.Of(value.Failed)
+	}
+	f.stack.work += v.Cost()
+	return v
+}
+
+func (f *frame) list(e *model.Expr) *value.Value {
+	items := make([]*value.Value, 0, len(e.Items))
+	var dropped []*value.Value
+	for _, item := range e.Items {
+		if v := f.eval(item); v.Kind != value.Absent {
+			items = append(items, v)
+		} else {
+			dropped = append(dropped, v)
+		}
+	}
+	v := value.NewList(items...).At(e.Node.Span)
+	if len(dropped) > 0 {
+		v.Dropped = value.NewList(dropped...)
+	}
+	return v
+}
+
+func (f *frame) mapping(e *model.Expr) *value.Value {
+	fields := make([]value.Field, 0, len(e.Items))
+	var dropped []value.Field
+	for i, item := range e.Items {
+		pair := &e.Node.Pairs[i]
+		if field := (value.Field{Name: pair.Name, Key: pair.Key.Span, Value: f.eval(item)}); field.Value.Kind != value.Absent {
+			fields = append(fields, field)
+		} else {
+			dropped = append(dropped, field)
+		}
+	}
+	v := value.NewMap(fields...).At(e.Node.Span)
+	if len(dropped) > 0 {
+		v.Dropped = value.NewMap(dropped...)
+	}
+	return v
+}
+
+func (f *frame) call(e *model.Expr) *value.Value {
+	if fault, ok := formFault(e); ok {
+		f.Report(fault)
+		return value.Of(value.Failed).At(e.Node.Span)
+	}
+	c := model.Call{Scope: f, Expr: e}
+	if !e.Function.Lazy {
+		if c.Args = f.eval(e.Arg); c.Args.HoldsFailed() {
+			return value.Of(value.Failed).At(e.Node.Span)
+		}
+	}
+	return e.Function.Eval(&c)
+}
+
+// formFault checks how a call is written, by the function's table.
+func formFault(e *model.Expr) (model.Fault, bool) {
+	fn, at := e.Function, e.Node.Span
+	if len(e.Node.Pairs) == 1 && e.Node.Tag == "" {
+		at = e.Node.Pairs[0].Key.Span
+	}
+	if fn.Removed != "" {
+		d := model.Errorf(model.RuleFunctionPlace, at, "%s was removed from this version of the language; %s", e.Name, fn.Removed)
+		return model.Fault{Diagnostic: d, Early: true}, true
+	}
+	var problem string
+	switch {
+	case e.Arg.Const.Is(value.Failed):
+	case !e.Arg.IsCall():
+		problem = read.FormFault(fn, e.Arg.Node)
+	case !fn.Calls && len(fn.Takes) > 0:
+		problem = "takes " + read.Nouns(fn.Takes) + " that is written out, not a call"
+	}
+	if problem == "" {
+		return model.Fault{}, false
+	}
+	d := model.Errorf(model.RuleFunction, at, "%s %s; write %s: %s", e.Name, problem, e.Name, fn.Usage)
+	return model.Fault{Diagnostic: d, Early: true, Parsed: !fn.Unparsed}, true
+}
+
+// Facade implements model.Scope.
+func (f *frame) Facade(role model.Role) *value.Value {
+	if owner := f.stack.Owner; owner != nil {
+		if v := owner.Key(role); v != nil {
+			return v
+		}
+		return value.Of(value.Null)
+	}
+	return value.NewUnknown(schema.Any, value.Term{Op: value.Parameter, Name: string(role) + " of the parent"})
+}
+
+// File implements model.Scope.
+func (f *frame) File(name *value.Value, at source.Span) *value.Value {
+	unknown := func() *value.Value { return value.NewCall(schema.String, "file", name).At(at) }
+	path, local := model.LocalPath(name.Str, at.File.Path)
+	if !local {
+		return unknown()
+	}
+	file, err := f.stack.Files.Read(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && f.stack.Files.Generated(path):
+		return unknown()
+	case err != nil:
+		d := load.Unreadable(name.Str, name.Span, err)
+		if f.Report(model.Fault{Diagnostic: d}); d.Severity != model.Error {
+			return unknown()
+		}
+		return value.Of(value.Failed)
+	}
+	content := value.NewString(file.Text)
+	if f.stack.Platform.FileContent != nil {
+		content = f.stack.Platform.FileContent(file)
+	}
+	return content.At(file.Span(0, len(file.Text))).Via(value.Hop{Kind: value.ReadFile, Span: at, Name: name.Str})
+}
+
+// Report implements model.Scope. It places a fault, and grades it by how surely the engine meets it.
+func (f *frame) Report(fault model.Fault) {
+	platform, v, d := f.stack.Platform, fault.Value, fault.Diagnostic
+	reach := max(f.reach, fault.Reach)
+	if fault.Parsed {
+		reach = max(f.branch, fault.Reach)
+	}
+	ofType := fault.OfType && v != nil && v.Declared
+	// In a branch that is not taken, other values would apply if it were.
+	if reach == model.Dormant && (v.Travelled() && !ofType && !v.Is(value.Unknown) || d.NeedsEnvironment) {
+		return
+	}
+	if d.NeedsEnvironment && f.stack.BrokenEnvironment() {
+		return
+	}
+	d = place(d, v, ofType)
+	if f.resource != nil {
+		d.Address = f.resource.Address
+		if !d.Span.Valid() {
+			d.Span = f.resource.Span
+		}
+	}
+	if d.Severity == model.Error {
+		switch {
+		case reach != model.Reached && !platform.ChecksAllBranches:
+			d.Severity = model.Warning
+			d.Message = withAside(d.Message, "this fails once a condition leads here")
+		case f.inOutput && !fault.Early && platform.LenientOutputs:
+			d.Severity = model.Warning
+			d.Message = withAside(d.Message, "the output will hold an error")
+		case v.IsTerm(value.Attribute) && !platform.TypedAttributes,
+			platform.LenientDefaults && !ofType && v.Came(value.UseDefault):
+			d.Severity = model.Warning
+		}
+	}
+	f.stack.Findings = append(f.stack.Findings, d)
+}
+
+func withAside(message, aside string) string { return message + " (" + aside + ")" }
+
+// place shows a fault where its value was written, with the way that it travelled. If the value's
+// declared type is at fault, it is shown where the value is read.
+func place(d model.Diagnostic, v *value.Value, ofType bool) model.Diagnostic {
+	if v == nil {
+		return d
+	}
+	hops := v.Hops()
+	if !d.Span.Valid() {
+		d.Span = v.Span
+		cut := -1
+		if ofType {
+			cut = slices.IndexFunc(hops, func(hop value.Hop) bool { return hop.Kind == value.ReadParameter })
+		} else if file := slices.IndexFunc(hops, func(hop value.Hop) bool { return hop.Kind == value.ReadFile }); file >= 0 {
+			cut = file
+		} else if !d.Span.Valid() {
+			cut = slices.IndexFunc(hops, func(hop value.Hop) bool { return hop.Span.Valid() })
+		}
+		if cut >= 0 {
+			d.Span, hops, d.Fixes = hops[cut].Span, hops[:cut], nil
+		}
+	}
+	d.Related = append(model.Way(hops), d.Related...)
+	return d
+}

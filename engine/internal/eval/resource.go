@@ -1,0 +1,200 @@
+package eval
+
+import (
+	"maps"
+	"slices"
+
+	"stack-lint/engine/internal/conform"
+	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/source"
+	"stack-lint/engine/internal/value"
+	"stack-lint/schema"
+)
+
+// Resource is a resource of a template, or a member of a group.
+type Resource struct {
+	Stack         *Stack
+	Name, Address string
+	// Span is where the resource's name is written, or a member's definition.
+	Span source.Span
+	// TypeName is the type as it is written.
+	TypeName *value.Value
+	// Definition is nil for a member, and Member for anything else.
+	Definition *model.Resource
+	Member     *model.Member
+
+	// Needs and Uses fill up as the resource is evaluated.
+	Needs []Need
+	Uses  []Use
+
+	resolved *resolved
+	values   map[string]*value.Value
+	child    *Stack
+	expanded bool
+}
+
+// Need is a dependency on another resource of the same stack.
+type Need struct {
+	On    *Resource
+	Span  source.Span
+	Reach model.Reach
+}
+
+// Use is a written name of a property or attribute that is not plainly supported.
+type Use struct {
+	// Noun is "property" or "attribute".
+	Noun, Name string
+	Span       source.Span
+	Support    schema.Support
+}
+
+func (r *Resource) frame() *frame {
+	f := r.Stack.frame()
+	f.resource, f.reach = r, r.Reach()
+	return f
+}
+
+// Report places and grades a fault of the resource.
+func (r *Resource) Report(fault model.Fault) { r.frame().Report(fault) }
+
+// Exists is the resource's condition: a boolean, Unknown or Failed.
+func (r *Resource) Exists() *value.Value {
+	if r.Member != nil {
+		return value.NewBool(!r.Member.Sample)
+	}
+	if r.Definition.Condition == nil {
+		return always
+	}
+	return memo(&r.values, "exists", func() *value.Value { return r.Stack.frame().enabled(r.Definition.Condition) })
+}
+
+// Reach says whether conditions let the resource exist.
+func (r *Resource) Reach() model.Reach { return max(r.Stack.Reach, ReachOf(r.Exists())) }
+
+// Written returns the properties with calls evaluated and nothing else done. It is nil if none are written.
+func (r *Resource) Written() *value.Value {
+	v := memo(&r.values, "written", func() *value.Value {
+		var v *value.Value
+		if r.Member != nil {
+			v = r.Member.Properties()
+		} else if r.Definition.Properties != nil {
+			v = r.frame().eval(r.Definition.Properties)
+		}
+		if v == nil {
+			return value.Of(value.Absent)
+		}
+		r.Stack.work += v.Cost()
+		return v
+	})
+	if v.Kind == value.Absent {
+		return nil
+	}
+	return v
+}
+
+// Properties returns the effective properties: a map, or else Unknown or Failed.
+func (r *Resource) Properties() *value.Value {
+	return memo(&r.values, "properties", func() *value.Value {
+		written, t := r.Written(), r.Type()
+		if t == nil || written == circular {
+			return value.Of(value.Failed)
+		}
+		if r.Key(model.RoleExternalID) != nil {
+			return value.NewMap()
+		}
+		if refine := r.Stack.Platform.Refine; refine != nil && r.Template() == nil {
+			description := ""
+			if r.Definition != nil {
+				description = r.Definition.Description
+			}
+			t = refine(t, written, description)
+		}
+		checker := conform.Checker{
+			Rules: r.Stack.Platform.Values, Type: t, Template: r.Template() != nil, Report: r.Report,
+			Used: func(name string, key source.Span, support schema.Support) {
+				r.Uses = append(r.Uses, Use{"property", name, key, support})
+			},
+		}
+		if r.Stack.Template != nil && r.Stack.Template.Transform == model.RewritesAll {
+			checker.Report = func(model.Fault) {}
+			if v := checker.Properties(written, r.Span); !v.HoldsFailed() || written == nil {
+				return v
+			}
+			return written
+		}
+		return checker.Properties(hideSecrets(r.Stack, r.Template(), written), r.Span)
+	})
+}
+
+// hideSecrets marks what goes to a nested template's hidden parameters, before any message can quote it.
+func hideSecrets(s *Stack, template *model.Template, written *value.Value) *value.Value {
+	if template == nil || !written.Is(value.Map) {
+		return written
+	}
+	var fields []value.Field
+	for i, field := range written.Fields {
+		if p := template.Parameters.Get(field.Name); p != nil && p.Hidden && !field.Value.Secret {
+			if fields == nil {
+				fields = slices.Clone(written.Fields)
+			}
+			fields[i].Value = field.Value.Hidden()
+			s.keepSecret(field.Value)
+		}
+	}
+	if fields == nil {
+		return written
+	}
+	return value.NewMap(fields...).From(written)
+}
+
+// Key returns another key of the definition, or nil.
+func (r *Resource) Key(role model.Role) *value.Value {
+	if r.Member != nil {
+		if role == model.RoleMetadata && !r.Member.Metadata.Missing() {
+			return r.Member.Metadata
+		}
+		return nil
+	}
+	e := r.Definition.Keys[role]
+	if e == nil {
+		return nil
+	}
+	v := memo(&r.values, "key "+string(role), func() *value.Value {
+		f := r.frame()
+		v := f.eval(e)
+		key := r.Stack.Template.Language.ResourceKeys.For(role)
+		if len(key.Values) == 0 || v.Opaque() || v.Missing() || slices.Contains(key.Values, v.Str) {
+			return v
+		}
+		d := model.Errorf(model.RuleStructure, v.Span, "%s must be %s, not %s", key.Name, model.Join(key.Values, "or"), v.Brief())
+		if v.Quotable() {
+			d = d.Suggest(v.Str, slices.Values(key.Values))
+		}
+		f.Report(model.Fault{Diagnostic: d, Value: v, Parsed: true})
+		return value.Of(value.Failed)
+	})
+	if v.Kind == value.Absent {
+		return nil
+	}
+	return v
+}
+
+// Evaluate evaluates the whole definition, so that its findings, Needs and Uses are complete.
+func (r *Resource) Evaluate() {
+	memo(&r.values, "all", func() *value.Value {
+		r.Properties()
+		if r.Definition == nil {
+			return always
+		}
+		for _, role := range slices.Sorted(maps.Keys(r.Definition.Keys)) {
+			r.Key(role)
+		}
+		f := r.frame()
+		for _, ref := range r.Definition.DependsOn {
+			if target := f.target(value.NewString(ref.Name).At(ref.Span), true); target != nil {
+				r.Needs = append(r.Needs, Need{target, ref.Span, max(f.reach, target.Reach())})
+			}
+		}
+		return always
+	})
+}

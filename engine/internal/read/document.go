@@ -1,0 +1,111 @@
+// Package read turns a parsed document into a template, by the tables of its language.
+package read
+
+import (
+	"slices"
+	"strings"
+
+	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/syntax"
+	"stack-lint/engine/internal/value"
+)
+
+// Problems returns the findings about a document's text, whatever it is a document of.
+func Problems(doc *syntax.Document) []model.Diagnostic {
+	var found []model.Diagnostic
+	for _, problem := range doc.Problems {
+		d := model.Diagnostic{Span: problem.Span, Message: problem.Message}
+		switch problem.Kind {
+		case syntax.Malformed:
+			d.Rule = model.RuleSyntax
+		case syntax.OverLimit:
+			d.Rule = model.RuleInputLimit
+		case syntax.DuplicateKey:
+			d.Rule = model.RuleDuplicateKey
+			d = d.As(model.Warning).Note(problem.Other, "this one is overridden")
+		case syntax.NoBreakSpace:
+			d.Rule, d.Severity = model.RuleYAMLTrap, model.Warning
+			d.Explains = doc.File.Line(doc.File.LineOf(int(problem.Span.Start)))
+		}
+		found = append(found, d)
+	}
+	Walk(doc.Root, func(n *syntax.Node) {
+		if (n.Kind == syntax.Int || n.Kind == syntax.Float) && strings.Contains(n.Text, ":") {
+			d := model.Errorf(model.RuleYAMLTrap, n.Span, "YAML reads digits with colons as one number in base 60; put them in quotes")
+			d.Explains = n.Span
+			d.Fixes = []model.Fix{{Title: "Put it in quotes", Edits: []model.Edit{{Span: n.Span, Text: "'" + n.Text + "'"}}}}
+			found = append(found, d.As(model.Warning))
+		}
+	})
+	return found
+}
+
+// Walk visits a node and all the values in it.
+func Walk(n *syntax.Node, visit func(*syntax.Node)) {
+	if n == nil {
+		return
+	}
+	visit(n)
+	for _, item := range n.Items {
+		Walk(item, visit)
+	}
+	for i := range n.Pairs {
+		Walk(n.Pairs[i].Value, visit)
+	}
+}
+
+// UnknownTag is the finding for an application tag that the language does not have.
+func UnknownTag(n *syntax.Node) model.Diagnostic {
+	span := n.Span
+	if strings.HasPrefix(span.Text(), n.Tag) {
+		span.End = span.Start + int32(len(n.Tag))
+	}
+	return model.Errorf(model.RuleSyntax, span, "the YAML tag %s means nothing here", model.Quote(n.Tag))
+}
+
+// Blank reports whether a node is null or otherwise empty.
+func Blank(n *syntax.Node) bool {
+	return len(n.Items) == 0 && len(n.Pairs) == 0 && value.FromNode(n).Empty()
+}
+
+// Noun names the kind of a node with its article.
+func Noun(kind syntax.Kind) string {
+	return [...]string{"empty", "a boolean", "an integer", "a number", "a string", "a list", "a map"}[kind]
+}
+
+// Nouns names several kinds as alternatives.
+func Nouns(kinds []syntax.Kind) string {
+	nouns := make([]string, len(kinds))
+	for i, kind := range kinds {
+		nouns[i] = Noun(kind)
+	}
+	return model.Join(nouns, "or")
+}
+
+// WrongKind is the finding for a key whose value has another kind than it must.
+func WrongKind(rule string, pair *syntax.Pair, kinds ...syntax.Kind) model.Diagnostic {
+	span := pair.Value.Span
+	if pair.Value.Kind == syntax.Null || pair.Value.Style == syntax.Block {
+		span = pair.Key.Span
+	}
+	return model.Errorf(rule, span, "%s must be %s, not %s", model.Quote(pair.Name), Nouns(kinds), Noun(pair.Value.Kind))
+}
+
+// UnknownKey is the finding for a key that is not among keys. Where names the map: "a resource".
+func UnknownKey(pair *syntax.Pair, keys model.Keys, where string) model.Diagnostic {
+	var names []string
+	for _, key := range keys.List {
+		if key.Since == "" {
+			names = append(names, key.Name)
+		}
+	}
+	d := model.Errorf(model.RuleUnknownKey, pair.Key.Span, "unknown key %s in %s", model.Quote(pair.Name), where)
+	if keys.Lax {
+		d.Severity, d.Message = model.Warning, d.Message+" is ignored"
+	}
+	if suggested := d.Suggest(pair.Name, slices.Values(names)); suggested.Message != d.Message {
+		return suggested
+	}
+	d.Message += "; the keys are " + model.Join(names, "and")
+	return d
+}
