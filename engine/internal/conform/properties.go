@@ -22,10 +22,20 @@ type Checker struct {
 	Template bool
 	Report   func(model.Fault)
 	// Used is told of each written property that is not plainly supported.
-	Used func(name string, key source.Span, support schema.Support)
+	Used func(Use)
 
 	path  []string
 	reach model.Reach
+}
+
+// Use is a written name, with its place in the platform's history.
+type Use struct {
+	Name    string
+	Span    source.Span
+	Support schema.Support
+	Reach   model.Reach
+	// Renamed means that the successor is the same property under another name.
+	Renamed bool
 }
 
 // Properties returns the effective properties. Faulty parts become Failed, so that they draw no
@@ -128,7 +138,7 @@ func (c *Checker) defaultOf(p *schema.Property) *value.Value {
 	}
 	v := value.FromPlain(p.Default, source.Span{})
 	if v.Kind == value.List || v.Kind == value.Map {
-		silent := Checker{Rules: c.Rules, Type: c.Type, Report: func(model.Fault) {}, Used: func(string, source.Span, schema.Support) {}}
+		silent := Checker{Rules: c.Rules, Type: c.Type, Report: func(model.Fault) {}, Used: func(Use) {}}
 		v = silent.check(p, v, source.Span{}).Copy()
 	} else if converted := c.convert(p, v); converted != nil {
 		v = converted
@@ -211,7 +221,7 @@ func (c *Checker) fields(p *schema.Property, v *value.Value, key source.Span) *v
 		case sub == nil:
 			sub = p.Element
 		case sub.Support != schema.Support{}:
-			c.Used(model.PropertyPath(append(c.path, field.Name)), field.Key, sub.Support)
+			c.Used(Use{Name: field.Name, Span: field.Key, Support: sub.Support, Reach: c.reach})
 		}
 		field.Value = c.below(field.Name, sub, field.Value, field.Key)
 		if !field.Value.Is(value.Null) || p.Fields == nil {

@@ -63,7 +63,8 @@ func (c *Checker) move(v *value.Value, p *schema.Property, r schema.Rename) *val
 		return v
 	}
 	if sub := describing(p, old.Name); sub != nil {
-		c.Used(old.Name, old.Key, sub.Support)
+		renamed := len(r.From) == 1 && len(r.To) == 1 && !r.Append && v.Field(r.To[0]) == nil
+		c.Used(Use{Name: old.Name, Span: old.Key, Support: sub.Support, Renamed: renamed})
 	}
 	if len(r.From) == 1 {
 		v = without(v, old.Name)

@@ -6,7 +6,6 @@ import (
 	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/source"
 	"stack-lint/engine/internal/value"
-	"stack-lint/schema"
 )
 
 // Composite returns the description of the resource's type if it holds other resources, or nil.
@@ -101,7 +100,7 @@ func (r *Resource) namedTemplate(composite *model.Composite) *model.Template {
 			at = field.Key
 		}
 		checker := conform.Checker{
-			Rules: r.Stack.Platform.Values, Type: &t, Template: true, Used: func(string, source.Span, schema.Support) {},
+			Rules: r.Stack.Platform.Values, Type: &t, Template: true, Used: func(conform.Use) {},
 			Report: func(fault model.Fault) {
 				fault.NeedsEnvironment = false
 				r.Report(fault)
@@ -182,7 +181,10 @@ func (g group) Read(name string, path []*value.Value) *value.Value {
 
 // Previous returns the resource at the same address in the old version, or nil.
 func (r *Resource) Previous() *Resource {
-	old := r.Stack.Previous
+	if r.Stack.Previous == nil {
+		return nil
+	}
+	old := r.Stack.Previous()
 	if owner := r.Stack.Owner; owner != nil && old != nil {
 		if owner = owner.Previous(); owner == nil {
 			return nil

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"stack-lint/engine/internal/conform"
 	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/source"
 	"stack-lint/engine/internal/value"
@@ -161,7 +162,8 @@ func (f *frame) attribute(r *Resource, path []*value.Value, at source.Span, earl
 		return f.output(r, name, ""), rest
 	}
 	if attribute.Support != (schema.Support{}) && name.Span.Valid() && f.reach != model.Dormant {
-		r.Uses = append(r.Uses, Use{"attribute", name.Str, model.Within(name.Span, name.Str), attribute.Support})
+		use := conform.Use{Name: name.Str, Span: model.Within(name.Span, name.Str), Support: attribute.Support, Reach: f.reach}
+		f.stack.Uses = append(f.stack.Uses, Use{use, "attribute", r})
 	}
 	if attribute.Echo != "" && r.Key(model.RoleExternalID) == nil {
 		if echoed := r.Properties().Lookup(attribute.Echo); echoed != nil {

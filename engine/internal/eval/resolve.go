@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"stack-lint/engine/internal/conform"
 	"stack-lint/engine/internal/load"
 	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/source"
@@ -57,6 +58,7 @@ func (r *Resource) resolve() *resolved {
 	switch {
 	case t.Type != "":
 		t.schema = s.Types.Schema(t.Type)
+		s.Uses = append(s.Uses, Use{conform.Use{Name: t.Type, Span: t.Target.Span, Support: t.schema.Support}, "type", r})
 	case t.File != "":
 		r.loadTemplate(t)
 	case t.Remote:

@@ -8,7 +8,6 @@ import (
 	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/source"
 	"stack-lint/engine/internal/value"
-	"stack-lint/schema"
 )
 
 // Resource is a resource of a template, or a member of a group.
@@ -23,9 +22,8 @@ type Resource struct {
 	Definition *model.Resource
 	Member     *model.Member
 
-	// Needs and Uses fill up as the resource is evaluated.
+	// Needs fills up as the resource is evaluated.
 	Needs []Need
-	Uses  []Use
 
 	resolved *resolved
 	values   map[string]*value.Value
@@ -40,12 +38,12 @@ type Need struct {
 	Reach model.Reach
 }
 
-// Use is a written name of a property or attribute that is not plainly supported.
+// Use is a written name that has a history: one that is not plainly supported in every release.
 type Use struct {
-	// Noun is "property" or "attribute".
-	Noun, Name string
-	Span       source.Span
-	Support    schema.Support
+	conform.Use
+	// Noun is "type", "property" or "attribute".
+	Noun     string
+	Resource *Resource
 }
 
 func (r *Resource) frame() *frame {
@@ -111,9 +109,7 @@ func (r *Resource) Properties() *value.Value {
 		}
 		checker := conform.Checker{
 			Rules: r.Stack.Platform.Values, Type: t, Template: r.Template() != nil, Report: r.Report,
-			Used: func(name string, key source.Span, support schema.Support) {
-				r.Uses = append(r.Uses, Use{"property", name, key, support})
-			},
+			Used: func(use conform.Use) { r.Stack.Uses = append(r.Stack.Uses, Use{use, "property", r}) },
 		}
 		if r.Stack.Template != nil && r.Stack.Template.Transform == model.RewritesAll {
 			checker.Report = func(model.Fault) {}
@@ -179,7 +175,18 @@ func (r *Resource) Key(role model.Role) *value.Value {
 	return v
 }
 
-// Evaluate evaluates the whole definition, so that its findings, Needs and Uses are complete.
+// DependsOn lists the names of the resources that this one is written to wait for.
+func (r *Resource) DependsOn() *value.Value {
+	var names []*value.Value
+	if r.Definition != nil {
+		for _, ref := range r.Definition.DependsOn {
+			names = append(names, value.NewString(ref.Name).At(ref.Span))
+		}
+	}
+	return value.NewList(names...)
+}
+
+// Evaluate evaluates the whole definition, so that its findings and Needs are complete.
 func (r *Resource) Evaluate() {
 	memo(&r.values, "all", func() *value.Value {
 		r.Properties()
@@ -190,9 +197,9 @@ func (r *Resource) Evaluate() {
 			r.Key(role)
 		}
 		f := r.frame()
-		for _, ref := range r.Definition.DependsOn {
-			if target := f.target(value.NewString(ref.Name).At(ref.Span), true); target != nil {
-				r.Needs = append(r.Needs, Need{target, ref.Span, max(f.reach, target.Reach())})
+		for _, name := range r.DependsOn().Items {
+			if target := f.target(name, true); target != nil {
+				r.Needs = append(r.Needs, Need{target, name.Span, max(f.reach, target.Reach())})
 			}
 		}
 		return always

@@ -27,8 +27,8 @@ type Input struct {
 	// Parameters win over the environments. Masked ones have a value that is not known.
 	Parameters map[string]string
 	Masked     []string
-	// Previous is the old version, for what an update remembers of it. It may be nil.
-	Previous *Stack
+	// Previous returns the old version, for what an update remembers of it. It may be nil, or return nil.
+	Previous func() *Stack
 }
 
 // Run is what the stacks of one tree share.
@@ -37,8 +37,9 @@ type Run struct {
 	Platform *model.Platform
 	// EnvironmentFiles are those of Input.Environments that could be read.
 	EnvironmentFiles []*model.EnvironmentFile
-	// Findings are those of evaluation so far.
+	// Findings and Uses are those of evaluation so far.
 	Findings []model.Diagnostic
+	Uses     []Use
 	// Secrets are the places where values of hidden parameters are written.
 	Secrets []source.Span
 
@@ -193,3 +194,11 @@ func memo(values *map[string]*value.Value, name string, compute func() *value.Va
 }
 
 var circular = value.Of(value.Failed)
+
+// Relative writes a path as seen from the top template, so that it is the same wherever the project lies.
+func (run *Run) Relative(path string) string {
+	if relative, err := filepath.Rel(filepath.Dir(run.Template), path); err == nil {
+		return filepath.ToSlash(relative)
+	}
+	return path
+}

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"strings"
+
 	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/value"
 	"stack-lint/schema"
@@ -34,22 +36,32 @@ func (v view) Given(path ...string) any {
 }
 
 func (v view) Key(name string) any {
-	if name != "siblings" {
-		return v.resource.Key(model.Role(name)).Plain()
+	r := v.resource
+	switch name {
+	case "stack":
+		return strings.TrimSuffix(r.Address, r.Name)
+	case "siblings":
+		return siblings(r.Stack)
+	case string(model.RoleDependsOn):
+		if names := r.DependsOn(); len(names.Items) > 0 {
+			return names.Plain()
+		}
 	}
-	s := v.resource.Stack
+	return r.Key(model.Role(name)).Plain()
+}
+
+// siblings maps the names of the resources that may exist in a stack to true. It is nil if there may be others.
+func siblings(s *Stack) any {
 	if !s.Complete {
 		return nil
 	}
-	siblings := map[string]any{}
-	for _, sibling := range s.Resources.All {
-		if t := sibling.Type(); sibling.Reach() != model.Dormant && (t == nil || sibling.Opaque()) {
-			siblings[sibling.Name] = schema.Unknown{}
-		} else if sibling.Reach() != model.Dormant {
-			siblings[sibling.Name] = t.Name
+	names := map[string]any{}
+	for _, r := range s.Resources.All {
+		if r.Reach() != model.Dormant {
+			names[r.Name] = true
 		}
 	}
-	return siblings
+	return names
 }
 
 func (v view) Referent(path ...string) schema.Resource {

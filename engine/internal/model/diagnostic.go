@@ -41,6 +41,8 @@ type Diagnostic struct {
 	Losses []Loss
 	// NeedsEnvironment marks what an environment file that was not given could mend.
 	NeedsEnvironment bool
+	// OnlyNested marks an error that the engine overlooks in a top template, where it is only a warning.
+	OnlyNested bool
 	// Explains makes this finding take the place, and the severity, of an error at that span.
 	Explains source.Span
 	// OnlyExplains drops the finding if there is no such error.

@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"strings"
 
 	"stack-lint/engine/internal/source"
 	"stack-lint/engine/internal/syntax"
@@ -18,6 +19,11 @@ type Dialect struct {
 	Optional bool
 	// Language returns the language of one of Versions.
 	Language func(version string) *Language
+}
+
+// Declares reports whether a file gives a version of the dialect. It is quick, and needs no valid syntax.
+func (d *Dialect) Declares(f *source.File) bool {
+	return strings.Contains(f.Text, d.VersionKey) && slices.Contains(syntax.Sniff(f.Text), d.VersionKey)
 }
 
 // Role is the meaning of a key, whatever a language calls it.

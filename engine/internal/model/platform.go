@@ -21,6 +21,8 @@ type Platform struct {
 	// Release reads the name of a release, and ReleaseName writes one. They are nil if there are no releases.
 	Release     func(name string) (int, bool)
 	ReleaseName func(release int) string
+	// CatalogRelease is the release that verdicts follow; the catalogue also accepts later names.
+	CatalogRelease int
 
 	// EnvironmentSections are the top-level keys of an environment file.
 	EnvironmentSections Keys
@@ -75,6 +77,8 @@ type Nesting struct {
 // Limits are the engine's own, as it is usually set up. Zero is no limit.
 type Limits struct {
 	Depth, Resources, TemplateBytes int
+	// CountsNested means that Resources bounds a whole tree of stacks, and not each template.
+	CountsNested bool
 }
 
 // UpdateRules is how a platform compares two versions.
@@ -87,6 +91,8 @@ type UpdateRules struct {
 	MetadataAfresh bool
 	// KeptOnReplace is the key whose policy spares a resource that is replaced.
 	KeptOnReplace Role
+	// KeptByNew means that the new version's policy counts for that, not the old one's.
+	KeptByNew bool
 }
 
 // Composite is a type whose resources hold a stack: of members, or of a template.
@@ -96,8 +102,6 @@ type Composite struct {
 	Members func(g Group) (members []Member, complete bool)
 	// Sizing names the properties that decide which members there are.
 	Sizing []string
-	// Definition names the property that holds a member's type and properties, if one does.
-	Definition string
 	// Attribute reads an attribute of a group, or returns nil to leave it unknown.
 	Attribute func(g Group, name string, path []*value.Value) *value.Value
 

@@ -164,6 +164,8 @@ type Reference struct {
 	Span source.Span
 	// Resource is the resource that an attribute is read from, or whose type this is.
 	Resource string
+	// Listing marks a mention that does not use what it names.
+	Listing bool
 }
 
 // Expr is a node with its calls recognised.

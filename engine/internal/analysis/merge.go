@@ -1,0 +1,88 @@
+package analysis
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/source"
+)
+
+// several lists the rules that may find more than one mistake in one place.
+var several = []string{model.RuleResourceRule, model.RuleFacade, model.RuleStructure, model.RuleEngineLimit}
+
+// Merge sorts findings and leaves one for each mistake, however many stacks or uses met it. It may be applied again.
+func Merge(findings []model.Diagnostic) []model.Diagnostic {
+	merged := explain(slices.Clone(findings))
+	for i := range merged {
+		d := &merged[i]
+		d.Span, d.Related = firstLine(d.Span), slices.Clone(d.Related)
+		for j := range d.Related {
+			d.Related[j].Span = firstLine(d.Related[j].Span)
+		}
+	}
+	slices.SortStableFunc(merged, func(a, b model.Diagnostic) int {
+		return cmp.Or(comparePlaces(a, b), cmp.Compare(a.Severity, b.Severity))
+	})
+	kept := merged[:0]
+	for _, d := range merged {
+		if len(kept) == 0 || comparePlaces(kept[len(kept)-1], d) != 0 {
+			kept = append(kept, d)
+			continue
+		}
+		last := &kept[len(kept)-1]
+		last.NeedsEnvironment = last.NeedsEnvironment && d.NeedsEnvironment
+		last.Losses = append(slices.Clip(last.Losses), d.Losses...)
+	}
+	return kept
+}
+
+func comparePlaces(a, b model.Diagnostic) int {
+	order := cmp.Or(strings.Compare(a.Span.File.Path, b.Span.File.Path), cmp.Compare(a.Span.Start, b.Span.Start), strings.Compare(a.Rule, b.Rule))
+	if order == 0 && slices.Contains(several, a.Rule) {
+		return strings.Compare(a.Message, b.Message)
+	}
+	return order
+}
+
+// explain lets a trap take the place of the errors that it causes.
+func explain(findings []model.Diagnostic) []model.Diagnostic {
+	type line struct {
+		file   *source.File
+		number int
+	}
+	lineOf := func(span source.Span) line { return line{span.File, span.File.LineOf(int(span.Start))} }
+	traps := map[line][]*model.Diagnostic{}
+	for i := range findings {
+		if d := &findings[i]; d.Explains.Valid() {
+			traps[lineOf(d.Explains)] = append(traps[lineOf(d.Explains)], d)
+			if lineOf(d.Span) != lineOf(d.Explains) {
+				traps[lineOf(d.Span)] = append(traps[lineOf(d.Span)], d)
+			}
+		}
+	}
+	for i := range findings {
+		d := &findings[i]
+		if len(traps) == 0 || d.Explains.Valid() || d.Severity == model.Info || len(d.Losses) > 0 || d.Rule == model.RuleForbiddenUpdate {
+			continue
+		}
+		for _, trap := range traps[lineOf(d.Span)] {
+			// Around a map, it explains faults of the map and of its suspect key, not those of the values in it.
+			wholeLine := trap.Explains == d.Span.File.Line(lineOf(d.Span).number)
+			if wholeLine || d.Span.Start == trap.Explains.Start || d.Span.Start == trap.Span.Start {
+				trap.Severity, trap.OnlyExplains = min(trap.Severity, d.Severity), false
+				d.OnlyExplains = true
+			}
+		}
+	}
+	return slices.DeleteFunc(findings, func(d model.Diagnostic) bool { return d.OnlyExplains })
+}
+
+// firstLine cuts a span short at the end of its first line, since a long underline hides the text that it is about.
+func firstLine(span source.Span) source.Span {
+	if end := strings.IndexAny(span.Text(), "\r\n"); end >= 0 {
+		span.End = span.Start + int32(end)
+	}
+	return span
+}

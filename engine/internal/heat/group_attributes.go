@@ -1,0 +1,139 @@
+package heat
+
+import (
+	"slices"
+	"strings"
+
+	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/source"
+	"stack-lint/engine/internal/value"
+	"stack-lint/schema"
+)
+
+// innerPrefix starts an attribute that names a member, or a resource of a nested template.
+const innerPrefix = "resource."
+
+var sizingProperties = []string{"count", "removal_policies", "resources", "servers", "desired_capacity", "min_size"}
+
+// collect reads a path, or with none the id, from every member: into a list, or into a map by name.
+func collect(g model.Group, shape schema.Kind, path []*value.Value) *value.Value {
+	names, complete := g.Names()
+	items := make([]*value.Value, len(names))
+	for i, name := range names {
+		items[i] = g.Read(name, path)
+	}
+	var sizing []*value.Value
+	for _, name := range sizingProperties {
+		if v := g.Properties().Lookup(name); v != nil {
+			sizing = append(sizing, v)
+		}
+	}
+	size := value.NewList(sizing...)
+
+	all := value.NewList(items...)
+	switch {
+	case all.HoldsFailed():
+		return value.Of(value.Failed)
+	case !complete:
+		args := []*value.Value{all, size, value.NewList(path...)}
+		all = value.NewUnknown(shape, value.Term{Op: value.Call, Name: "members", Args: args, Distinct: true})
+		all.Made = &value.Recipe{Function: "members", Args: value.NewList(args...)}
+		return all
+	case shape == schema.Map:
+		fields := make([]value.Field, len(names))
+		for i, name := range names {
+			fields[i] = value.Field{Name: name, Value: items[i]}
+		}
+		all = value.NewMap(fields...)
+	}
+	all.Made = &value.Recipe{Function: "members", Args: size}
+	return all
+}
+
+func selected(v *value.Value, path []*value.Value) *value.Value {
+	if found := v.Select(path...); found != nil {
+		return found
+	}
+	return value.Of(value.Null)
+}
+
+func faultyAttribute(g model.Group, format string, args ...any) *value.Value {
+	g.Report(model.Fault{Diagnostic: model.Errorf(model.RuleUnknownAttribute, source.Span{}, format, args...)})
+	return value.Of(value.Failed)
+}
+
+// memberPath splits "resource.NAME.ATTRIBUTE" and what follows it.
+func memberPath(name string, path []*value.Value) (member string, rest []*value.Value, ok bool) {
+	spelling, ok := strings.CutPrefix(name, innerPrefix)
+	member, attribute, hasAttribute := strings.Cut(spelling, ".")
+	if hasAttribute {
+		path = append([]*value.Value{value.NewString(attribute)}, path...)
+	}
+	return member, path, ok
+}
+
+func groupAttribute(g model.Group, name string, path []*value.Value) *value.Value {
+	if member, rest, ok := memberPath(name, path); ok {
+		names, complete := g.Names()
+		if !slices.Contains(names, member) && complete {
+			return faultyAttribute(g, "the group has no member %s; it has %s", model.Quote(member), value.Count(len(names), "member"))
+		}
+		return g.Read(member, rest)
+	}
+	switch name {
+	case "show":
+		return nil
+	case "refs":
+		return selected(collect(g, schema.List, nil), path)
+	case "refs_map":
+		return collect(g, schema.Map, nil)
+	case "removed_rsrc_list":
+		removed, _ := removedMembers(g)
+		slices.Sort(removed)
+		var items []*value.Value
+		for _, member := range slices.Compact(removed) {
+			items = append(items, value.NewString(member))
+		}
+		return value.NewList(items...)
+	case "attributes":
+		if len(path) == 0 {
+			return faultyAttribute(g, "\"attributes\" must be followed by the name of a member's attribute")
+		}
+		return collect(g, schema.Map, path)
+	}
+	return collect(g, schema.List, append([]*value.Value{value.NewString(name)}, path...))
+}
+
+var scalingAttributes = []string{"current_size", "outputs", "outputs_list", "refs", "refs_map", "show"}
+
+func scalingAttribute(g model.Group, name string, path []*value.Value) *value.Value {
+	if member, rest, ok := memberPath(name, path); ok {
+		return g.Read(member, rest)
+	}
+	switch name {
+	case "show", "current_size":
+		return nil
+	case "refs":
+		return collect(g, schema.List, nil)
+	case "refs_map":
+		return collect(g, schema.Map, nil)
+	case "outputs", "outputs_list":
+		if len(path) == 0 {
+			return faultyAttribute(g, "%q must be followed by the name of a member's attribute", name)
+		}
+		if name == "outputs" {
+			// The keys are the members' random names.
+			all := collect(g, schema.List, path)
+			return value.NewUnknown(schema.Map, value.Term{Op: value.Call, Name: "by name", Args: []*value.Value{all}, Distinct: true})
+		}
+		return collect(g, schema.List, path)
+	}
+	return faultyAttribute(g, "an autoscaling group has no attribute %s; it has %s", model.Quote(name), model.Join(scalingAttributes, "and"))
+}
+
+func deploymentAttribute(g model.Group, name string, path []*value.Value) *value.Value {
+	if strings.HasPrefix(name, "deploy_") {
+		name = strings.TrimSuffix(name, "s")
+	}
+	return selected(collect(g, schema.Map, []*value.Value{value.NewString(name)}), path)
+}

@@ -1,0 +1,194 @@
+package heat
+
+import (
+	"slices"
+	"strings"
+
+	"stack-lint/engine/internal/function"
+	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/value"
+	"stack-lint/schema"
+)
+
+const (
+	overwrite = "overwrite"
+	deepMerge = "deep_merge"
+)
+
+var strategies = []string{overwrite, "merge", deepMerge}
+
+// merger combines the parameters of environment files.
+type merger struct {
+	top    *model.Template
+	report func(model.Diagnostic)
+	// chosen is the strategy of each parameter so far.
+	chosen map[string]string
+}
+
+func merge(files []*model.EnvironmentFile, top *model.Template, types schema.Provider, report func(model.Diagnostic)) model.Environment {
+	m := merger{top: top, report: report, chosen: map[string]string{}}
+	var parameters, defaults value.MapBuilder
+	var general []*model.Alias
+	e := &environment{site: &site{types: types, defaults: &defaults}}
+	firstParameters, firstRegistry := true, true
+	for _, file := range files {
+		m.checkNames(file, firstParameters)
+		m.add(&parameters, file.Parameters, file)
+		m.add(&defaults, file.Defaults, file)
+		firstParameters = firstParameters && len(file.Parameters) == 0
+
+		if file.PerResource {
+			e.scoped, e.restrictions = nil, file.Restrictions
+		}
+		for i := range file.Aliases {
+			switch alias := &file.Aliases[i]; {
+			case len(alias.Resources) > 0:
+				e.scoped = append(e.scoped, scopedAlias{alias.Resources, alias})
+			case alias.Target != "" || firstRegistry:
+				general = append(general, alias)
+			}
+		}
+		firstRegistry = firstRegistry && len(file.Aliases) == 0 && !file.PerResource
+	}
+	e.parameters = parameters.Map().Fields
+	e.register(general)
+	return e
+}
+
+// register applies the aliases for all resources. A later one takes the place of an earlier one
+// of its name, and one without a target removes those before it.
+func (s *site) register(aliases []*model.Alias) {
+	last := make(map[string]*model.Alias, len(aliases))
+	for _, alias := range aliases {
+		last[alias.Name] = alias
+	}
+	s.aliases = make(map[string]*model.Alias, len(aliases))
+	for _, first := range aliases {
+		alias := last[first.Name]
+		delete(last, first.Name)
+		prefix, wildcard := strings.CutSuffix(first.Name, "*")
+		switch {
+		case alias == nil:
+		case alias.Target != "":
+			s.aliases[alias.Name] = alias
+		case wildcard:
+			for name := range s.aliases {
+				if strings.HasPrefix(name, prefix) {
+					delete(s.aliases, name)
+				}
+			}
+		}
+	}
+	for name, alias := range s.aliases {
+		if strings.HasSuffix(name, "*") {
+			s.wildcards = append(s.wildcards, alias)
+		}
+	}
+}
+
+// checkNames reports parameters that the top template lacks. Heat refuses them in the first file that sets any, and ignores them later.
+func (m merger) checkNames(file *model.EnvironmentFile, first bool) {
+	if m.top.Language == nil || m.top.Incomplete {
+		return
+	}
+	for _, field := range file.Parameters {
+		if m.top.Parameters.Get(field.Name) != nil {
+			continue
+		}
+		d := model.Errorf(model.RuleUndefinedParameter, field.Key, "the template has no parameter %s", model.Quote(field.Name))
+		if !first {
+			d.Severity, d.Message = model.Warning, d.Message+", so Heat ignores this value"
+		}
+		if suggested := d.Suggest(field.Name, m.top.Parameters.Names()); suggested.Message != d.Message {
+			d = suggested
+		} else {
+			d.Message += "; values for nested templates belong under parameter_defaults"
+		}
+		m.report(d.Note(m.top.Version, "the template is this one"))
+	}
+}
+
+func (m merger) add(merged *value.MapBuilder, fields []value.Field, file *model.EnvironmentFile) {
+	for _, field := range fields {
+		if field.Value.Kind == value.Null {
+			continue
+		}
+		strategy, declared := m.strategy(field, file), m.top.Parameters.Get(field.Name)
+		if earlier := merged.Get(field.Name); earlier != nil && strategy != overwrite {
+			later := field.Value
+			if field.Value = combine(as(declared, earlier), as(declared, later), strategy == deepMerge); field.Value == nil {
+				m.report(model.Errorf(model.RuleEnvironment, later.Span, "the values of %s cannot be merged", model.Quote(field.Name)).
+					Note(earlier.Span, "the earlier one is here"))
+				field.Value = value.Of(value.Failed)
+			}
+		}
+		merged.Set(field)
+	}
+}
+
+func (m merger) strategy(field value.Field, file *model.EnvironmentFile) string {
+	if len(file.Strategies) == 0 && m.chosen[field.Name] == "" && m.top.Parameters.Get(field.Name) == nil {
+		return overwrite
+	}
+	stated := value.NewMap(file.Strategies...)
+	earlier, strategy, at := m.chosen[field.Name], overwrite, field.Key
+	if v := stated.Get("default"); v != nil && slices.Contains(strategies, v.Str) {
+		strategy = v.Str
+	}
+	if v := stated.Get(field.Name); v == nil && earlier != "" {
+		strategy = earlier
+	} else if v != nil && slices.Contains(strategies, v.Str) {
+		strategy, at = v.Str, v.Span
+	}
+	if earlier != "" && earlier != strategy {
+		m.report(model.Errorf(model.RuleEnvironment, at, "an earlier environment sets %s with the strategy %s; all must agree", model.Quote(field.Name), earlier))
+		return earlier
+	}
+	m.chosen[field.Name] = strategy
+	return strategy
+}
+
+// as reads JSON text and lists with commas, if the parameter is known to be of such a type.
+func as(declared *model.Parameter, v *value.Value) *value.Value {
+	if declared != nil && (declared.Type == function.JSONParameter || declared.Type == function.ListParameter) {
+		if converted := declared.Type.Convert(v); converted != nil {
+			return converted
+		}
+	}
+	return v
+}
+
+// combine merges two values of a parameter, or returns nil.
+func combine(earlier, later *value.Value, deep bool) *value.Value {
+	var merged *value.Value
+	switch {
+	case earlier.Empty() && earlier.Kind != value.Bool:
+		return later
+	case earlier.Kind != later.Kind:
+		return nil
+	case later.Kind == value.String:
+		merged = value.NewString(earlier.Str + later.Str)
+	case later.Kind == value.List:
+		merged = value.NewList(slices.Concat(earlier.Items, later.Items)...)
+	case later.Kind == value.Map:
+		var fields value.MapBuilder
+		for _, field := range earlier.Fields {
+			fields.Set(field)
+		}
+		for _, field := range later.Fields {
+			if old := fields.Get(field.Name); deep && old != nil {
+				if inner := combine(old, field.Value, true); inner != nil {
+					field.Value = inner
+				}
+			}
+			if field.Value.Kind != value.Null {
+				fields.Set(field)
+			}
+		}
+		merged = fields.Map()
+	default:
+		return nil
+	}
+	merged.Span, merged.Made = later.Span, &value.Recipe{Function: "merge", Args: value.NewList(earlier, later)}
+	return merged
+}

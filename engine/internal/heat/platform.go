@@ -1,0 +1,107 @@
+// Package heat describes OpenStack Heat as a platform.
+package heat
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"stack-lint/engine/internal/cfn"
+	"stack-lint/engine/internal/function"
+	"stack-lint/engine/internal/heat/provider"
+	"stack-lint/engine/internal/hot"
+	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/read"
+	"stack-lint/engine/internal/source"
+	"stack-lint/engine/internal/syntax"
+	"stack-lint/engine/internal/value"
+	"stack-lint/schema"
+)
+
+// Platform returns Heat.
+var Platform = sync.OnceValue(func() *model.Platform {
+	return &model.Platform{
+		Name: "heat", Title: "Heat",
+		Dialects: append([]*model.Dialect{hot.Dialect()}, cfn.HeatDialects()...),
+		Mode:     syntax.Stripped,
+
+		Catalog: func() schema.Provider { return schema.Heat() }, Provider: provider.New,
+		Release: provider.Release, ReleaseName: provider.ReleaseName, CatalogRelease: 19,
+
+		EnvironmentSections: environmentSections, ReadEnvironment: readEnvironment, Merge: merge,
+		Includes: includes, FileContent: fileContent,
+
+		Values: model.Coercion{Scalar: scalar, FillsDefaults: true}, Refine: refine,
+		Composites: composites(),
+		Nesting:    model.Nesting{IDOutput: "OS::stack_id", InnerPrefix: innerPrefix, Attributes: []string{"show"}},
+
+		LenientOutputs: true,
+		Limits:         model.Limits{Depth: 5, Resources: 1000, TemplateBytes: 512 << 10, CountsNested: true},
+		Update:         model.UpdateRules{Retype: schema.Replace, MetadataAfresh: true, KeptOnReplace: model.RoleDeletionPolicy},
+	}
+})
+
+func scalar(v *value.Value, kind schema.Kind) *value.Value {
+	switch {
+	case kind == schema.String && v.Kind != value.Float:
+		return value.NewString(v.Text())
+	case kind == schema.Integer:
+		return function.Integer(v)
+	case kind == schema.Number:
+		return function.Number(v)
+	case kind == schema.Boolean && (strings.EqualFold(v.Str, "true") || strings.EqualFold(v.Str, "false")):
+		return value.NewBool(strings.EqualFold(v.Str, "true"))
+	}
+	return nil
+}
+
+var valueKinds = map[string]schema.Kind{
+	"string": schema.String, "number": schema.Number, "boolean": schema.Boolean, "comma_delimited_list": schema.List, "json": schema.Map,
+}
+
+// refine gives an OS::Heat::Value the type that it declares, and makes a resource's description the default of that property.
+func refine(t *schema.Type, properties *value.Value, description string) *schema.Type {
+	with := func(name string, change func(*schema.Property)) *schema.Type {
+		refined, root, field := *t, *t.Properties, *t.Properties.Fields[name]
+		change(&field)
+		root.Fields = maps.Clone(root.Fields)
+		root.Fields[name], refined.Properties = &field, &root
+		return &refined
+	}
+	if declared := properties.Get("type"); t.Name == "OS::Heat::Value" && declared.Is(value.String) && t.Properties.Fields["value"] != nil {
+		return with("value", func(p *schema.Property) { p.Kind = valueKinds[declared.Str] })
+	}
+	if p := t.Properties.Fields["description"]; description != "" && p != nil && p.Default == nil &&
+		t.EffectOf([]string{"description"}) == schema.InPlace && !slices.Contains(t.Properties.Required, "description") {
+		return with("description", func(p *schema.Property) { p.Default = description })
+	}
+	return t
+}
+
+func isTemplateName(name string) bool {
+	return strings.HasSuffix(name, ".yaml") || strings.HasSuffix(name, ".template")
+}
+
+// includes finds what Heat's client sends along: it looks at the keys alone, wherever they are.
+func includes(root *syntax.Node) (found []model.Reference) {
+	read.Walk(root, func(n *syntax.Node) {
+		for i := range n.Pairs {
+			key, name := n.Pairs[i].Name, n.Pairs[i].Value
+			if name.Kind == syntax.String && (key == "get_file" || key == "type" && isTemplateName(name.Text)) {
+				found = append(found, model.Reference{Kind: model.FileName, Name: name.Text, Span: model.Within(name.Span, name.Text)})
+			}
+		}
+	})
+	return found
+}
+
+// fileContent is a file as the client sends it: a template goes as JSON, without its comments and layout.
+func fileContent(f *source.File) *value.Value {
+	if hot.Dialect().Declares(f) {
+		if root := syntax.Parse(f, syntax.Stripped).Root; root != nil {
+			return value.FromNode(root).JSON()
+		}
+	}
+	return value.NewString(f.Text)
+}

@@ -1,0 +1,173 @@
+package plan
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"stack-lint/engine/internal/eval"
+	"stack-lint/engine/internal/source"
+	"stack-lint/engine/internal/syntax"
+)
+
+// edits tells which places differ between the files of two versions. Documents are compared by
+// structure, so that moving or reformatting something does not count.
+type edits struct {
+	before, after *eval.Stack
+	// known remembers answers, since all the members of a group ask the same questions.
+	known map[source.Span]*origin
+}
+
+// counterpart returns the other version of a file, and the parses of both if they are documents.
+func counterpart(file *source.File, in, other *eval.Stack) (theirs *source.File, own, their *syntax.Document) {
+	path := file.Path
+	if path == in.Input.Template {
+		path = other.Input.Template
+	}
+	theirs, err := other.Files.Read(path)
+	if err != nil || theirs.Text == file.Text {
+		return nil, nil, nil
+	}
+	if own = in.Files.Document(file.Path); own != nil {
+		if their = other.Files.Document(path); their == nil {
+			their = syntax.Parse(theirs, in.Platform.Mode)
+		}
+		if own.Root == nil || their.Root == nil {
+			return nil, nil, nil
+		}
+	}
+	return theirs, own, their
+}
+
+func (e *edits) remember(span source.Span, find func() source.Span) *origin {
+	if !span.Valid() || e.before == nil {
+		return nil
+	}
+	o, ok := e.known[span]
+	if !ok {
+		if edit := find(); edit.Valid() {
+			o = &origin{edit: edit}
+		}
+		if e.known == nil {
+			e.known = map[source.Span]*origin{}
+		}
+		e.known[span] = o
+	}
+	return o
+}
+
+// changed returns the edit within a span of the new version, or nil.
+func (e *edits) changed(span source.Span) *origin {
+	return e.remember(span, func() source.Span {
+		oldFile, doc, oldDoc := counterpart(span.File, e.after, e.before)
+		switch {
+		case oldFile == nil:
+			return source.Span{}
+		case doc == nil:
+			return firstOtherLine(oldFile.Span(0, len(oldFile.Text)), span, strings.Compare)
+		}
+		path, isKey, ok := doc.Locate(span)
+		old, node := oldDoc.Root.Lookup(path), doc.Root.Lookup(path)
+		switch {
+		case !ok || node == nil:
+		case old == nil && (isKey || node.Style != syntax.Block):
+			return span
+		case old == nil:
+			return keyOf(doc, path)
+		case !isKey && !syntax.Equal(old, node):
+			return narrow(old, node, keyOf(doc, path))
+		}
+		return source.Span{}
+	})
+}
+
+// removed returns the place in the new version where a span of the old version was taken away or changed, or nil.
+func (e *edits) removed(span source.Span) *origin {
+	if !span.Valid() {
+		return nil
+	}
+	newFile, oldDoc, doc := counterpart(span.File, e.before, e.after)
+	if newFile == nil || oldDoc == nil {
+		return nil
+	}
+	return e.remember(span, func() source.Span {
+		path, isKey, _ := oldDoc.Locate(span)
+		old, node := oldDoc.Root, doc.Root
+		for i := range path {
+			inner := node.Lookup(path[i : i+1])
+			if inner == nil || len(node.Items) < len(old.Items) {
+				return keyOf(doc, path[:i])
+			}
+			if old, node = old.Lookup(path[i:i+1]), inner; old == nil {
+				return source.Span{}
+			}
+		}
+		if isKey || syntax.Equal(old, node) {
+			return source.Span{}
+		}
+		return narrow(old, node, keyOf(doc, path))
+	})
+}
+
+// keyOf is the nearest key on a path, or the first line.
+func keyOf(doc *syntax.Document, path []string) source.Span {
+	for length := len(path); length > 0; length-- {
+		if pair := doc.Root.Lookup(path[:length-1]).Pair(path[length-1]); pair != nil {
+			return pair.Key.Span
+		}
+	}
+	if len(doc.Root.Pairs) > 0 {
+		return doc.Root.Pairs[0].Key.Span
+	}
+	return doc.File.Line(1)
+}
+
+// narrow finds the first place in a node that differs from its old version; key is the place to use if something was only removed.
+func narrow(old, node *syntax.Node, key source.Span) source.Span {
+	switch {
+	case node.Kind == syntax.Null:
+		return key
+	case old.Kind != node.Kind || old.Tag != node.Tag:
+	case node.Kind == syntax.Map:
+		for _, pair := range node.Pairs {
+			if before := old.Get(pair.Name); before == nil && len(node.Pairs) == 1 {
+				return node.Span
+			} else if before == nil {
+				return pair.Key.Span
+			} else if !syntax.Equal(before, pair.Value) {
+				return narrow(before, pair.Value, pair.Key.Span)
+			}
+		}
+		return key
+	case node.Kind == syntax.List:
+		for i, item := range node.Items {
+			before := old.Lookup([]string{strconv.Itoa(i)})
+			switch {
+			case before != nil && syntax.Equal(before, item):
+			case len(node.Items) == len(old.Items):
+				return narrow(before, item, key)
+			case len(node.Items) > len(old.Items) || !slices.ContainsFunc(old.Items, func(n *syntax.Node) bool { return syntax.Equal(n, item) }):
+				return item.Span
+			}
+		}
+		return key
+	case strings.Contains(node.Span.Text(), "\n"):
+		return firstOtherLine(old.Span, node.Span, func(a, b string) int { return strings.Compare(strings.TrimSpace(a), strings.TrimSpace(b)) })
+	}
+	return node.Span
+}
+
+// firstOtherLine returns the first line of a text that is not as in its old version.
+func firstOtherLine(old, text source.Span, compare func(a, b string) int) source.Span {
+	oldLines := strings.Split(old.Text(), "\n")
+	line, at := text, int(text.Start)
+	for i, content := range strings.Split(strings.TrimSuffix(text.Text(), "\n"), "\n") {
+		trimmed := strings.TrimSpace(content)
+		start := at + strings.Index(content, trimmed)
+		line, at = text.File.Span(start, start+len(trimmed)), at+len(content)+1
+		if i >= len(oldLines) || compare(oldLines[i], content) != 0 {
+			break
+		}
+	}
+	return line
+}

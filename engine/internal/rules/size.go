@@ -1,0 +1,54 @@
+package rules
+
+import (
+	"stack-lint/engine/internal/eval"
+	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/value"
+)
+
+// checkSize reports a stack that is larger than the engine allows by default.
+func checkSize(p *pass, top *eval.Stack) {
+	platform, t := top.Platform, top.Template
+	limits := platform.Limits
+	if t.Language == nil {
+		return
+	}
+	// The engine measures what it is sent, which has no comments or indentation.
+	if limit := limits.TemplateBytes; limit > 0 && len(t.Doc.File.Text) > limit && value.FromNode(t.Doc.Root).JSON().Size() > limit {
+		p.report(model.Errorf(model.RuleEngineLimit, t.Doc.File.Line(1), "the template is larger than %d KiB, which %s refuses by default", limit>>10, platform.Title))
+	}
+	if limits.Resources == 0 {
+		return
+	}
+	d := model.Errorf(model.RuleEngineLimit, t.Doc.File.Line(1), "the stack has more than %d resources, which %s refuses by default", limits.Resources, platform.Title)
+	if len(t.Resources.All) > limits.Resources {
+		d.Span = t.Resources.All[limits.Resources].Key
+		p.report(d)
+		return
+	}
+	total := 0
+	for _, r := range top.Resources.All {
+		if total += resourceCount(r); total > limits.Resources && limits.CountsNested {
+			d.Span = r.Span
+			p.report(d.As(model.Warning))
+			return
+		}
+	}
+}
+
+// resourceCount counts a resource and all that is in it, without evaluating members that are alike.
+func resourceCount(r *eval.Resource) int {
+	if r.Reach() != model.Reached {
+		return 0
+	}
+	total, last := 1, 1
+	if child := r.Child(); child != nil {
+		for _, inner := range child.Resources.All {
+			if inner.Member == nil || !inner.Member.Alike {
+				last = resourceCount(inner)
+			}
+			total = min(total+last, 1<<30)
+		}
+	}
+	return total
+}

@@ -1,0 +1,28 @@
+package rules
+
+import (
+	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/spell"
+)
+
+// checkUnusedParameters reports parameters that nothing reads.
+func checkUnusedParameters(p *pass, t *model.Template) {
+	if t.ComputedNames || t.Incomplete || t.Transform != model.NoTransform {
+		return
+	}
+	used := make(map[string]bool, len(t.Parameters.All))
+	for _, ref := range t.References {
+		if ref.Kind != model.ParameterName || ref.Listing {
+			continue
+		}
+		if used[ref.Name] = true; t.Parameters.Get(ref.Name) == nil {
+			// A misspelt name is one mistake, and has its own finding.
+			used[spell.Nearest(ref.Name, t.Parameters.Names())] = true
+		}
+	}
+	for _, parameter := range t.Parameters.All {
+		if !used[parameter.Name] && parameter.Type != nil {
+			p.report(model.Errorf(model.RuleUnusedParameter, parameter.Key, "parameter %s is never read", model.Quote(parameter.Name)).As(model.Info))
+		}
+	}
+}
