@@ -1,5 +1,10 @@
 package engine
 
+import (
+	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/source"
+)
+
 // Severity says how sure and how bad a finding is.
 type Severity uint8
 
@@ -45,6 +50,10 @@ type Diagnostic struct {
 	// Related holds the other places that bear on it; for a loss, the chain of causes.
 	Related []Related
 	Fixes   []Fix
+	// Loss is set when the finding is that an update destroys a resource, or may.
+	Loss bool
+
+	raw model.Diagnostic
 }
 
 // Related is a place with a remark on it.
@@ -69,6 +78,8 @@ type Edit struct {
 
 // Report is the outcome of a check.
 type Report struct {
+	// Root is the top of the git checkout, or else Options.Dir.
+	Root string
 	// Diagnostics are sorted by place, with one for each mistake.
 	Diagnostics []Diagnostic
 	// Stacks are the stacks that were checked.
@@ -134,6 +145,8 @@ type Change struct {
 	// Loses says what is lost with the resource: "its data".
 	Loses   string
 	Reasons []Reason
+
+	span source.Span
 }
 
 // Reason is one cause of a Change.

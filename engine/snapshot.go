@@ -1,51 +1,114 @@
 package engine
 
 import (
-	"context"
-	"errors"
+	"maps"
+	"path/filepath"
+	"sync"
 
+	"stack-lint/engine/internal/limits"
+	"stack-lint/engine/internal/project"
 	"stack-lint/engine/internal/source"
 )
-
-// Workspace holds the settings and caches of one project. It is safe for concurrent use.
-type Workspace struct{ options Options }
-
-// New returns a workspace. It must be closed.
-func New(options Options) (*Workspace, error) { return &Workspace{options}, nil }
-
-// Close ends the processes that the workspace has started.
-func (w *Workspace) Close() error { return nil }
 
 // Snapshot is the project at one moment: a file, once read, keeps its text. It is safe for concurrent use.
 type Snapshot struct {
 	workspace *Workspace
-	files     source.FS
+	base      Base
+	overlay   map[string]*source.File
+	// files reads any path. What a template names is read through its area, which confines it.
+	files source.FS
+
+	stamps  table[string, stamp]
+	read    table[string, diskFile]
+	areas   table[areaKey, *area]
+	configs table[string, configResult]
+	// watches report whether a listing or a revision has changed.
+	watches table[any, func() bool]
+	// indexing guards the areas' indexes.
+	indexing sync.Mutex
 }
 
 // Snapshot returns the files on disk, with unsaved texts laid over them by absolute path.
 func (w *Workspace) Snapshot(overlay map[string]string) *Snapshot {
-	files := map[string]*source.File{}
-	for path, text := range overlay {
-		files[path] = source.NewFile(path, text)
+	return w.snapshot(w.options.Base, nil, overlay)
+}
+
+func (w *Workspace) snapshot(base Base, below map[string]*source.File, texts map[string]string) *Snapshot {
+	s := &Snapshot{workspace: w, base: base, overlay: map[string]*source.File{}}
+	maps.Copy(s.overlay, below)
+	for path, text := range texts {
+		s.overlay[w.absolute(path)] = source.Decode(w.absolute(path), text)
 	}
-	return &Snapshot{w, source.Overlay{Files: files, Base: source.Disk{}}}
+	s.files = readFunc(s.readFile)
+	return s
 }
 
-// Check checks every stack that the files and folders reach. With no paths, it checks Options.Dir.
-func (s *Snapshot) Check(ctx context.Context, paths ...string) (*Report, error) {
-	return nil, errors.ErrUnsupported
+func (s *Snapshot) readFile(path string) (*source.File, error) {
+	if file := s.overlay[path]; file != nil {
+		if len(file.Text) > limits.FileSize {
+			return nil, source.ReadError(path, source.ErrTooLarge)
+		}
+		return file, nil
+	}
+	r := s.read.memo(path, func() diskFile { return s.workspace.disk.read(path, s.stamp(path)) })
+	return r.file, r.err
 }
 
-// Plan checks a template as a root, and only that. The report has a Stack for each way that it is deployed.
-func (s *Snapshot) Plan(ctx context.Context, template string) (*Report, error) {
-	return nil, errors.ErrUnsupported
+func (s *Snapshot) stamp(path string) stamp {
+	return s.stamps.memo(path, func() stamp { return stampOf(path) })
+}
+
+func (s *Snapshot) exists(path string) bool { return s.overlay[path] != nil || s.stamp(path).exists }
+
+func (s *Snapshot) isFolder(path string) bool {
+	return s.overlay[path] == nil && s.stamp(path).mode.IsDir()
 }
 
 // Stale reports whether a file or folder that the snapshot has read, or HEAD, has changed since. It runs no process.
-func (s *Snapshot) Stale() bool { return false }
+func (s *Snapshot) Stale() bool {
+	for path, then := range s.stamps.all() {
+		if now := stampOf(path); now != then && (!now.mode.IsDir() || !then.mode.IsDir()) {
+			return true
+		}
+	}
+	for path, then := range s.read.all() {
+		if !then.trusted && !sameText(s.workspace.disk.read(path, then.stamp).file, then.file) {
+			return true
+		}
+	}
+	for _, changed := range s.watches.all() {
+		if changed() {
+			return true
+		}
+	}
+	return false
+}
 
 // Recognizes reports whether a file is a template or an environment, by its content.
-func (s *Snapshot) Recognizes(path string) bool { return false }
+func (s *Snapshot) Recognizes(path string) bool {
+	file, err := s.files.Read(s.workspace.absolute(path))
+	return err == nil && s.workspace.entry(file).Kind != project.Other
+}
+
+// entry classifies a file, and keeps what is learnt of it for as long as its text stays the same.
+func (w *Workspace) entry(file *source.File) *project.Entry {
+	if e, known := w.entries.get(file.Path); known && sameText(e.File, file) {
+		return e
+	}
+	e := project.NewEntry(file)
+	if e.Kind != project.Other {
+		w.entries.set(file.Path, e)
+	}
+	return e
+}
+
+// folderOf returns a folder, or the one that holds a file.
+func (s *Snapshot) folderOf(path string) string {
+	if s.isFolder(path) {
+		return path
+	}
+	return filepath.Dir(path)
+}
 
 // locate converts a span of the new version.
 func locate(span source.Span) Location {

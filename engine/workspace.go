@@ -5,6 +5,15 @@
 package engine
 
 import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"sync"
+
+	"stack-lint/engine/internal/analysis"
+	"stack-lint/engine/internal/git"
+	"stack-lint/engine/internal/load"
+	"stack-lint/engine/internal/project"
 	"stack-lint/schema"
 )
 
@@ -19,14 +28,145 @@ type Options struct {
 	Isolated bool
 	// Environments take the place of those that are configured or inferred. Later ones win.
 	Environments []string
+	// Pairs does the same for single templates: it gives the environments of each, by its path.
+	Pairs map[string][]string
 	// Parameters apply to the old and the new version.
 	Parameters map[string]string
-	// Base is the old version. The zero Base is the configured one, or else HEAD.
+	// Base is the old version. The zero Base is the configured one, else the one that Getenv names, else HEAD.
 	Base Base
+	// Getenv, if set, gives the variables through which pre-commit and CI systems name the base.
+	Getenv func(name string) string
+	// Changed leaves out the stacks whose files are all as they are in the base.
+	Changed bool
 	// Staged checks what git is about to commit, and not the files on disk.
 	Staged bool
-	// AllowReplacement lists patterns for the addresses or types whose loss is accepted.
+	// AllowReplacement lists patterns for the addresses or types whose loss is accepted,
+	// or for the files whose edits may cause one.
 	AllowReplacement []string
 	// Providers take the place of the built-in catalogues, by platform.
 	Providers map[string]schema.Provider
+}
+
+// Workspace holds the settings and caches of one project. It is safe for concurrent use.
+type Workspace struct {
+	options Options
+	cache   *load.Cache
+	disk    disk
+
+	// The rest is kept from one snapshot to the next. Each is checked before it is used again.
+	repos    table[string, *git.Repo]
+	listings table[string, *listing]
+	entries  table[string, *project.Entry]
+	configs  table[string, *project.Config]
+	commits  table[[2]string, *commit]
+	outcomes table[string, *outcome]
+}
+
+// New returns a workspace. It must be closed.
+func New(options Options) (*Workspace, error) {
+	var err error
+	if options.Dir, err = filepath.Abs(options.Dir); err != nil {
+		return nil, err
+	}
+	if options.Platform != "" && analysis.Platform(options.Platform) == nil {
+		return nil, fmt.Errorf("there is no platform %q", options.Platform)
+	}
+	for _, pattern := range options.AllowReplacement {
+		if !project.ValidPattern(pattern) {
+			return nil, fmt.Errorf("the pattern %q is empty, or has a bracket or a brace that is not closed", pattern)
+		}
+	}
+	w := &Workspace{options: options, cache: load.NewCache()}
+	w.options.Environments, w.options.Parameters = w.absoluteAll(options.Environments), maps.Clone(options.Parameters)
+	w.options.Pairs = map[string][]string{}
+	for template, environments := range options.Pairs {
+		w.options.Pairs[w.absolute(template)] = w.absoluteAll(environments)
+	}
+	return w, nil
+}
+
+// Close ends the processes that the workspace has started.
+func (w *Workspace) Close() (err error) {
+	for _, c := range w.commits.all() {
+		if closeErr := c.tree.Close(); closeErr != nil {
+			err = closeErr
+		}
+	}
+	return err
+}
+
+func (w *Workspace) absolute(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(w.options.Dir, path)
+}
+
+func (w *Workspace) absoluteAll(paths []string) []string { return mapped(paths, w.absolute) }
+
+// relative names a file in a message.
+func (w *Workspace) relative(path string) string {
+	if name, err := filepath.Rel(w.options.Dir, path); err == nil {
+		path = name
+	}
+	return filepath.ToSlash(path)
+}
+
+func mapped[From, To any](list []From, convert func(From) To) (converted []To) {
+	for _, item := range list {
+		converted = append(converted, convert(item))
+	}
+	return converted
+}
+
+// table is a map that is safe for concurrent use. The zero table is empty.
+type table[K comparable, V any] struct {
+	mu    sync.RWMutex
+	items map[K]V
+}
+
+func (t *table[K, V]) get(key K) (V, bool) {
+	t.mu.RLock()
+	defer t.mu.RUnlock()
+	v, ok := t.items[key]
+	return v, ok
+}
+
+func (t *table[K, V]) set(key K, v V) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.items == nil {
+		t.items = map[K]V{}
+	}
+	t.items[key] = v
+}
+
+// memo returns the value for a key. If several callers compute it at once, all get the first result.
+func (t *table[K, V]) memo(key K, compute func() V) V {
+	if v, ok := t.get(key); ok {
+		return v
+	}
+	v := compute()
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if first, ok := t.items[key]; ok {
+		return first
+	}
+	if t.items == nil {
+		t.items = map[K]V{}
+	}
+	t.items[key] = v
+	return v
+}
+
+func (t *table[K, V]) delete(key K) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	delete(t.items, key)
+}
+
+func (t *table[K, V]) all() map[K]V {
+	t.mu.RLock()
+	defer t.mu.RUnlock()
+	return maps.Clone(t.items)
 }

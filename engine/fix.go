@@ -1,0 +1,139 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/source"
+)
+
+// Rewrite is a file's text before and after its fixes.
+type Rewrite struct {
+	Path, Old, New string
+	// Fixes counts the findings that it mends.
+	Fixes int
+}
+
+// Fix returns the selected files as they would be after their safe fixes; it writes nothing. A fix is safe
+// if it is Sure and, checked again, adds no error and no loss, against the base or against the files as they are.
+func (s *Snapshot) Fix(ctx context.Context, paths ...string) ([]Rewrite, error) {
+	selections, err := s.analyse(ctx, asNamed, paths)
+	if err != nil {
+		return nil, err
+	}
+	fixes := sureFixes(s.assemble(selections), selections)
+	if len(fixes) == 0 {
+		return nil, nil
+	}
+	before, err := s.harmOf(ctx, paths, nil)
+	if err != nil {
+		return nil, err
+	}
+	safe, err := s.safeAmong(ctx, paths, before, nil, fixes)
+	return rewrites(safe), err
+}
+
+// sureFixes returns the fixes that lie in selected files and do not overlap.
+func sureFixes(report *Report, selections []*selection) (fixes []model.Fix) {
+	taken := map[string][]source.Span{}
+	unfit := func(e model.Edit) bool {
+		path := e.Span.File.Path
+		return e.Span.File.UTF16 || !slices.ContainsFunc(selections, func(sel *selection) bool { return sel.selects(path) }) ||
+			slices.ContainsFunc(taken[path], func(other source.Span) bool { return e.Span.Start <= other.End && other.Start <= e.Span.End })
+	}
+	for _, d := range report.Diagnostics {
+		at := slices.IndexFunc(d.raw.Fixes, func(fix model.Fix) bool { return fix.Sure && !slices.ContainsFunc(fix.Edits, unfit) })
+		if at < 0 || d.Old {
+			continue
+		}
+		fixes = append(fixes, d.raw.Fixes[at])
+		for _, e := range d.raw.Fixes[at].Edits {
+			taken[e.Span.File.Path] = append(taken[e.Span.File.Path], e.Span)
+		}
+	}
+	return fixes
+}
+
+// safeAmong adds to the accepted fixes those candidates that do no new harm, halving the list until it finds the culprits.
+func (s *Snapshot) safeAmong(ctx context.Context, paths []string, before map[string]int, accepted, candidates []model.Fix) ([]model.Fix, error) {
+	all := slices.Concat(accepted, candidates)
+	after, err := s.harmOf(ctx, paths, all)
+	if err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(slices.Collect(maps.Keys(after)), func(harm string) bool { return after[harm] > before[harm] }) {
+		return all, nil
+	}
+	if len(candidates) == 1 {
+		return accepted, nil
+	}
+	half := len(candidates) / 2
+	if accepted, err = s.safeAmong(ctx, paths, before, accepted, candidates[:half]); err != nil {
+		return nil, err
+	}
+	return s.safeAmong(ctx, paths, before, accepted, candidates[half:])
+}
+
+// harmOf counts the errors and the losses that there would be after some fixes, whatever comments and settings say of them.
+func (s *Snapshot) harmOf(ctx context.Context, paths []string, fixes []model.Fix) (map[string]int, error) {
+	texts := map[string]string{}
+	for _, rewrite := range rewrites(fixes) {
+		texts[rewrite.Path] = rewrite.New
+	}
+	harm := map[string]int{}
+	for i, base := range []Base{s.base, {snapshot: s}} {
+		selections, err := s.workspace.snapshot(base, s.overlay, texts).analyse(ctx, asNamed, paths)
+		if err != nil {
+			return nil, err
+		}
+		for _, sel := range selections {
+			for _, j := range sel.jobs {
+				j.countHarm(harm, fmt.Sprint(i, j.Name, j.Template))
+			}
+		}
+	}
+	return harm, nil
+}
+
+func (j *job) countHarm(harm map[string]int, stack string) {
+	for _, d := range j.diagnostics {
+		if d.Severity == model.Error && len(d.Losses) == 0 {
+			harm[fmt.Sprint(stack, d.Rule, d.Span.File.Path, d.Message)]++
+		}
+	}
+	if j.plan == nil {
+		return
+	}
+	for _, c := range j.plan.Changes {
+		if action := Action(c.Action.String()); c.Rebuild || slices.Contains([]Action{Replace, MayReplace, Delete, Forbidden}, action) {
+			harm[fmt.Sprint(stack, c.Address, action)]++
+		}
+	}
+}
+
+func rewrites(fixes []model.Fix) (all []Rewrite) {
+	edits, counts := map[string][]model.Edit{}, map[string]int{}
+	for _, fix := range fixes {
+		for i, e := range fix.Edits {
+			path := e.Span.File.Path
+			if edits[path] = append(edits[path], e); i == 0 || path != fix.Edits[i-1].Span.File.Path {
+				counts[path]++
+			}
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(edits)) {
+		slices.SortStableFunc(edits[path], func(a, b model.Edit) int { return int(a.Span.Start - b.Span.Start) })
+		old, done := edits[path][0].Span.File.Text, int32(0)
+		var text strings.Builder
+		for _, e := range edits[path] {
+			text.WriteString(old[done:e.Span.Start] + e.Text)
+			done = e.Span.End
+		}
+		all = append(all, Rewrite{path, old, text.String() + old[done:], counts[path]})
+	}
+	return all
+}

@@ -1,0 +1,103 @@
+package project
+
+import (
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/source"
+	"stack-lint/engine/internal/syntax"
+)
+
+// Entry is one version of a file, with what pairing needs to know of it. It keeps no tree.
+type Entry struct {
+	Class
+	File *source.File
+
+	once  sync.Once
+	facts facts
+}
+
+// NewEntry classifies a file.
+func NewEntry(f *source.File) *Entry { return &Entry{Class: Classify(f), File: f} }
+
+type facts struct {
+	// files are the absolute paths that the file may include, and types the type names that it may use.
+	// Both err on the side of too many; evaluation has the last word.
+	files, types map[string]bool
+	// parameters are those that a template declares or an environment sets; defaults are an environment's.
+	parameters, defaults []string
+	aliases              []model.Alias
+	jinja                bool
+}
+
+func templateFacts(t *model.Template) facts {
+	f := facts{files: map[string]bool{}, types: map[string]bool{}, jinja: isJinja(t.Doc)}
+	for _, p := range t.Parameters.All {
+		f.parameters = append(f.parameters, p.Name)
+	}
+	dir := filepath.Dir(t.Doc.File.Path)
+	for _, reference := range t.References {
+		if reference.Kind == model.FileName {
+			f.addFile(dir, reference.Name)
+		}
+	}
+	// Groups name the types of their members in ordinary properties.
+	var walk func(key string, n *syntax.Node)
+	walk = func(key string, n *syntax.Node) {
+		switch {
+		case n.Kind != syntax.String || len(n.Text) > 1024 || strings.Contains(n.Text, "\n"):
+		case Candidate(n.Text) || key == "get_file":
+			f.addFile(dir, n.Text)
+		case strings.Contains(n.Text, "::") || strings.EqualFold(key, "type"):
+			f.types[n.Text] = true
+		}
+		for _, item := range n.Items {
+			walk("", item)
+		}
+		for _, pair := range n.Pairs {
+			walk(pair.Name, pair.Value)
+		}
+	}
+	if t.Doc.Root != nil {
+		for _, section := range t.Doc.Root.Pairs {
+			if !strings.EqualFold(section.Name, "parameters") && !strings.EqualFold(section.Name, "description") {
+				walk("", section.Value)
+			}
+		}
+	}
+	return f
+}
+
+func (f *facts) addFile(dir, name string) {
+	name = filepath.FromSlash(strings.TrimPrefix(name, "file://"))
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(dir, name)
+	}
+	f.files[filepath.Clean(name)] = true
+}
+
+func environmentFacts(e *model.EnvironmentFile) facts {
+	f := facts{files: map[string]bool{}, types: map[string]bool{}, aliases: e.Aliases, jinja: isJinja(e.Doc)}
+	for _, field := range e.Parameters {
+		f.parameters = append(f.parameters, field.Name)
+	}
+	for _, field := range e.Defaults {
+		f.defaults = append(f.defaults, field.Name)
+	}
+	for _, alias := range e.Aliases {
+		if alias.File != "" {
+			f.files[alias.File] = true
+		} else {
+			f.types[alias.Target] = true
+		}
+	}
+	return f
+}
+
+// covers reports whether an alias applies to a type name.
+func covers(alias, name string) bool {
+	prefix, wild := strings.CutSuffix(alias, "*")
+	return name == alias || wild && strings.HasPrefix(name, prefix)
+}

@@ -1,0 +1,228 @@
+package project
+
+import (
+	"maps"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"stack-lint/engine/internal/load"
+	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/source"
+)
+
+// Setup is what an Index takes from its surroundings. The functions must be safe for concurrent use.
+type Setup struct {
+	Cache *load.Cache
+	// Platform returns a platform by name, and Stated the name that a flag or the configuration gives to a file, if any.
+	Platform func(name string) *model.Platform
+	Stated   func(path string) string
+	// Entry reads a file. It returns nil if it cannot, and may for a file of kind Other.
+	Entry func(path string) *Entry
+	// Unpairable marks the environments that must not be inferred.
+	Unpairable func(path string) bool
+}
+
+// Index is the templates and environments of one version of a project. It parses
+// a file only when a question needs it. It is for one goroutine at a time.
+type Index struct {
+	Setup
+	// Entries are sorted by path.
+	Entries []*Entry
+
+	byPath       map[string]*Entry
+	environments []*Entry
+	platforms    map[*Entry]string
+	census       map[string]*census
+	// mentions holds the entries that mention a file or a type; once complete, it has them all.
+	mentions map[string][]*Entry
+	complete bool
+	pairing  *pairing
+}
+
+// NewIndex reads the files with the given sorted paths.
+func NewIndex(setup Setup, paths []string) *Index {
+	x := &Index{Setup: setup, byPath: map[string]*Entry{}, platforms: map[*Entry]string{}, mentions: map[string][]*Entry{}}
+	entries := make([]*Entry, len(paths))
+	InParallel(len(paths), func(i int) { entries[i] = setup.Entry(paths[i]) })
+	for i, e := range entries {
+		if e == nil || e.Kind == Other {
+			continue
+		}
+		x.byPath[paths[i]], x.Entries = e, append(x.Entries, e)
+		if e.Kind == Environment {
+			x.environments = append(x.environments, e)
+		}
+	}
+	return x
+}
+
+// InParallel calls do with each number below n, on all cores.
+func InParallel(n int, do func(i int)) {
+	var next atomic.Int64
+	work := func() {
+		for i := next.Add(1); i <= int64(n); i = next.Add(1) {
+			do(int(i - 1))
+		}
+	}
+	var workers sync.WaitGroup
+	for range min(n, runtime.GOMAXPROCS(0)) - 1 {
+		workers.Go(work)
+	}
+	work()
+	workers.Wait()
+}
+
+// Lookup returns a template or an environment, even one that discovery passes over, or else nil.
+func (x *Index) Lookup(path string) *Entry {
+	e, known := x.byPath[path]
+	if !known {
+		if e = x.Entry(path); e != nil && e.Kind == Other {
+			e = nil
+		}
+		x.byPath[path] = e
+	}
+	return e
+}
+
+// Jinja reports whether a file is only the source of a template or an environment.
+func (x *Index) Jinja(e *Entry) bool { return x.factsOf(e).jinja }
+
+// Includes reports whether a template or an environment names a file.
+func (x *Index) Includes(e *Entry, path string) bool { return x.factsOf(e).files[path] }
+
+// Declares reports whether a template has a parameter.
+func (x *Index) Declares(e *Entry, name string) bool {
+	return slices.Contains(x.factsOf(e).parameters, name)
+}
+
+func (x *Index) factsOf(e *Entry) *facts {
+	e.once.Do(func() { x.learn(e, x.PlatformOf(e)) })
+	return &e.facts
+}
+
+func (x *Index) learn(e *Entry, platform *model.Platform) {
+	// A panic here recurs in the file's analysis, which reports it.
+	defer func() { _ = recover() }()
+	loader := load.New(x.Cache, source.Overlay{Files: map[string]*source.File{e.File.Path: e.File}, Base: source.Memory{}}, platform)
+	if e.Kind == Template {
+		if t, err := loader.Template(e.File.Path); err == nil {
+			e.facts = templateFacts(t)
+		}
+	} else if env, err := loader.Environment(e.File.Path); err == nil {
+		e.facts = environmentFacts(env)
+	}
+}
+
+func (x *Index) learnAll(entries []*Entry) {
+	platforms := make([]*model.Platform, len(entries))
+	for i, e := range entries {
+		platforms[i] = x.PlatformOf(e)
+	}
+	InParallel(len(entries), func(i int) { entries[i].once.Do(func() { x.learn(entries[i], platforms[i]) }) })
+}
+
+// Complete parses every file, which is quicker than searching their texts for each of many questions.
+// It returns the paths that they mention, sorted.
+func (x *Index) Complete() (mentioned []string) {
+	x.learnAll(x.Entries)
+	x.complete, x.mentions = true, map[string][]*Entry{}
+	files := map[string]bool{}
+	for _, e := range x.Entries {
+		maps.Copy(files, e.facts.files)
+		for _, words := range []map[string]bool{e.facts.files, e.facts.types} {
+			for word := range words {
+				x.mentions[word] = append(x.mentions[word], e)
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(files))
+}
+
+// mentioning returns the entries that name a file, a type, or a type that an alias with "*" covers.
+func (x *Index) mentioning(word string) []*Entry {
+	needle, wild := strings.CutSuffix(word, "*")
+	if found, known := x.mentions[word]; known || x.complete && !wild {
+		return found
+	}
+	if filepath.IsAbs(word) {
+		needle = filepath.Base(word)
+	}
+	found := slices.DeleteFunc(slices.Clone(x.Entries), func(e *Entry) bool { return !strings.Contains(e.File.Text, needle) })
+	x.learnAll(found)
+	found = slices.DeleteFunc(found, func(e *Entry) bool {
+		for name := range e.facts.types {
+			if covers(word, name) {
+				return false
+			}
+		}
+		return !e.facts.files[word]
+	})
+	x.mentions[word] = found
+	return found
+}
+
+// Parents returns the templates that may include a file, by its name or through aliases.
+func (x *Index) Parents(path string) []*Entry {
+	return slices.DeleteFunc(x.users(path), func(e *Entry) bool { return e.File.Path == path })
+}
+
+// users returns the templates that mention one of some words, or an alias that leads to one.
+func (x *Index) users(words ...string) (templates []*Entry) {
+	seen := map[string]bool{}
+	for i := 0; i < len(words); i++ {
+		if seen[words[i]] {
+			continue
+		}
+		seen[words[i]] = true
+		for _, e := range x.mentioning(words[i]) {
+			if e.Kind == Template {
+				templates = append(templates, e)
+			}
+			for _, alias := range e.facts.aliases {
+				if alias.File == words[i] || alias.File == "" && alias.Target == words[i] {
+					words = append(words, alias.Name)
+				}
+			}
+		}
+	}
+	return templates
+}
+
+// Reaching returns the templates that are among the files or may read one, at any depth, sorted.
+// gone holds the old versions of deleted files.
+func (x *Index) Reaching(paths []string, gone []*Entry) []*Entry {
+	reached := map[*Entry]bool{}
+	var add func(templates []*Entry)
+	add = func(templates []*Entry) {
+		for _, e := range templates {
+			if !reached[e] {
+				reached[e] = true
+				add(x.Parents(e.File.Path))
+			}
+		}
+	}
+	for _, path := range paths {
+		add(x.Parents(path))
+		e := x.byPath[path]
+		if at := slices.IndexFunc(gone, func(e *Entry) bool { return e.File.Path == path }); at >= 0 && gone[at].Kind == Environment {
+			e = gone[at]
+		}
+		switch {
+		case e == nil:
+		case e.Kind == Template:
+			add([]*Entry{e})
+		default:
+			add(x.owners(e).templates)
+			for _, alias := range x.factsOf(e).aliases {
+				add(x.users(alias.Name))
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Keys(reached), byPath)
+}
+
+func byPath(a, b *Entry) int { return strings.Compare(a.File.Path, b.File.Path) }

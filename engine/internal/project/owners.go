@@ -1,0 +1,227 @@
+package project
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"stack-lint/engine/internal/source"
+	"stack-lint/engine/internal/spell"
+)
+
+// namesakes returns the paths that an environment named after a template may have.
+func namesakes(template string) (paths []string) {
+	dir, name := filepath.Split(template)
+	stem := strings.TrimSuffix(name, filepath.Ext(name))
+	paths = append(paths, dir+stem+".env")
+	for _, extension := range []string{".yaml", ".yml", ".json"} {
+		for _, word := range []string{"env", "environment", "params", "parameters"} {
+			for _, joint := range []string{"_", "-", "."} {
+				paths = append(paths, dir+stem+joint+word+extension)
+			}
+		}
+		for _, prefix := range []string{"env_", "env-", "env" + string(filepath.Separator), "environments" + string(filepath.Separator)} {
+			paths = append(paths, dir+prefix+stem+extension)
+		}
+	}
+	return paths
+}
+
+// pairing is what is known of all environments at once.
+type pairing struct {
+	// usable are the environments that may be inferred.
+	usable []*Entry
+	// named gives the templates that an environment is named after, by its path.
+	named  map[string][]*Entry
+	owners map[*Entry]ownership
+	// unnamed are the usable environments that set values and are named after no template.
+	unnamed []*Entry
+	// defining gives the usable environments by the aliases that they define.
+	defining  map[string][]*Entry
+	wildcards []string
+	declared  map[*Entry]map[string]bool
+}
+
+func (x *Index) pairs() *pairing {
+	if x.pairing != nil {
+		return x.pairing
+	}
+	p := &pairing{named: map[string][]*Entry{}, owners: map[*Entry]ownership{}, defining: map[string][]*Entry{}, declared: map[*Entry]map[string]bool{}}
+	x.pairing = p
+	x.learnAll(x.environments)
+	for _, env := range x.environments {
+		if env.facts.jinja || x.Unpairable(env.File.Path) {
+			continue
+		}
+		p.usable = append(p.usable, env)
+		if len(x.namedAfter(env)) == 0 && len(env.facts.parameters)+len(env.facts.defaults) > 0 {
+			p.unnamed = append(p.unnamed, env)
+		}
+		for _, alias := range env.facts.aliases {
+			if len(p.defining[alias.Name]) == 0 && strings.HasSuffix(alias.Name, "*") {
+				p.wildcards = append(p.wildcards, alias.Name)
+			}
+			if !slices.Contains(p.defining[alias.Name], env) {
+				p.defining[alias.Name] = append(p.defining[alias.Name], env)
+			}
+		}
+	}
+	return p
+}
+
+// namedAfter returns the templates whose name an environment bears.
+func (x *Index) namedAfter(env *Entry) []*Entry {
+	p, path := x.pairs(), env.File.Path
+	templates, known := p.named[path]
+	if known {
+		return templates
+	}
+	dir, name := filepath.Split(path)
+	above := filepath.Dir(filepath.Dir(path)) + string(filepath.Separator)
+	stem := strings.TrimSuffix(name, filepath.Ext(name))
+	stems := []string{dir + stem, above + stem, dir + stem[:max(strings.LastIndexAny(stem, "_-."), 0)], dir + stem[min(len("env_"), len(stem)):]}
+	for _, stem := range slices.Compact(slices.Sorted(slices.Values(stems))) {
+		for _, extension := range []string{".yaml", ".yml", ".json", ".template", ".hot"} {
+			t := x.byPath[stem+extension]
+			if t != nil && t.Kind == Template && slices.Contains(namesakes(t.File.Path), path) && x.PlatformOf(t).Name == env.Platform {
+				templates = append(templates, t)
+			}
+		}
+	}
+	p.named[path] = templates
+	return templates
+}
+
+// ownership says which templates an environment gives its values to.
+type ownership struct {
+	templates []*Entry
+	// rivals are the templates that it fits in part, or equally well, if it has no owner.
+	rivals []*Entry
+}
+
+// Rivals returns the templates that an environment could belong to, if that cannot be decided.
+func (x *Index) Rivals(env *Entry) []*Entry { return x.owners(env).rivals }
+
+func (x *Index) owners(env *Entry) ownership {
+	p := x.pairs()
+	o, known := p.owners[env]
+	if !known {
+		if o.templates = x.namedAfter(env); len(o.templates) == 0 {
+			o = x.ownersByParameters(env)
+		}
+		p.owners[env] = o
+	}
+	return o
+}
+
+// steps counts the folders up from a template, and then down, to an environment.
+func steps(template, env *Entry) (up, down int) {
+	dir := filepath.Dir(template.File.Path)
+	for ; !source.Within(dir, env.File.Path) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		up++
+	}
+	return up, strings.Count(env.File.Path[min(len(dir)+1, len(env.File.Path)):], string(filepath.Separator))
+}
+
+func near(template, env *Entry) bool {
+	up, down := steps(template, env)
+	return up <= 1 && down <= 2
+}
+
+func (x *Index) ownersByParameters(env *Entry) (o ownership) {
+	f := x.factsOf(env)
+	names, deep := f.parameters, len(f.parameters) == 0
+	if deep {
+		names = f.defaults
+	}
+	if len(names) == 0 {
+		return o
+	}
+	best := [2]int{}
+	for _, t := range x.Entries {
+		if t.Kind != Template {
+			continue
+		}
+		isNear := near(t, env)
+		if !isNear && (deep || !strings.Contains(t.File.Text, names[0])) || x.PlatformOf(t).Name != env.Platform {
+			continue
+		}
+		matched := x.matched(t, names, deep)
+		if matched == 0 || !isNear && matched < len(names) || len(x.Parents(t.File.Path)) > 0 {
+			continue
+		}
+		o.rivals = append(o.rivals, t)
+		up, down := steps(t, env)
+		score := [2]int{matched, -up - down}
+		// Heat refuses "parameters" that a template lacks, so they have one owner; defaults may be shared.
+		switch order := slices.Compare(score[:], best[:]); {
+		case 2*matched <= len(names):
+		case deep || order == 0:
+			o.templates = append(o.templates, t)
+		case order > 0:
+			o.templates, best = []*Entry{t}, score
+		}
+	}
+	switch {
+	case len(o.templates) > 1 && !deep:
+		return ownership{rivals: o.templates}
+	case len(o.templates) > 0:
+		return ownership{templates: o.templates}
+	case len(o.rivals) == 1 && x.soleRoot(o.rivals[0], env) && (deep || !env.Doubtful || 2*x.matched(o.rivals[0], names, deep) == len(names)):
+		return ownership{templates: o.rivals}
+	}
+	return o
+}
+
+// soleRoot reports whether a template is the only root near an environment.
+func (x *Index) soleRoot(root, env *Entry) bool {
+	return !slices.ContainsFunc(x.Entries, func(t *Entry) bool {
+		return t != root && t.Kind == Template && near(t, env) && len(x.Parents(t.File.Path)) == 0
+	})
+}
+
+// matched counts the names that a template declares, or with deep also those that it includes.
+// A slip of the hand counts, so that it is reported and does not just undo the pairing.
+func (x *Index) matched(t *Entry, names []string, deep bool) (n int) {
+	own := x.factsOf(t).parameters
+	for _, name := range names {
+		switch {
+		case deep && x.declaredBelow(t)[name], !deep && slices.Contains(own, name):
+			n++
+		case !deep && len(name) > 4 && spell.Distance(name, spell.Nearest(name, slices.Values(own))) == 1:
+			n++
+		}
+	}
+	return n
+}
+
+func (x *Index) declaredBelow(root *Entry) map[string]bool {
+	p := x.pairs()
+	if p.declared[root] == nil {
+		p.declared[root] = map[string]bool{}
+		for _, t := range x.below(root, p.usable).templates {
+			for _, name := range t.facts.parameters {
+				p.declared[root][name] = true
+			}
+		}
+	}
+	return p.declared[root]
+}
+
+// Fits reports whether environments could be meant for a template: it declares most of the parameters that they set.
+func (x *Index) Fits(t *Entry, environments []string) bool {
+	return !slices.ContainsFunc(environments, func(path string) bool {
+		env := x.Lookup(path)
+		if env == nil || env.Kind != Environment {
+			return false
+		}
+		names := x.factsOf(env).parameters
+		return len(names) > 0 && 2*x.matched(t, names, false) < len(names)
+	})
+}
+
+// SetsDefaults reports whether any environment gives values to nested templates.
+func (x *Index) SetsDefaults() bool {
+	x.learnAll(x.environments)
+	return slices.ContainsFunc(x.environments, func(env *Entry) bool { return len(env.facts.defaults) > 0 })
+}

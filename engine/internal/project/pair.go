@@ -1,0 +1,254 @@
+package project
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"stack-lint/engine/internal/model"
+)
+
+// Deployment is one way in which a template seems to be deployed.
+type Deployment struct {
+	// Environments are absolute paths; later ones win.
+	Environments []string
+	// Namesake is the one among them that is named after the template, if any.
+	Namesake string
+	// How says what the pairing rests on.
+	How string
+}
+
+// Pair infers a root template's environments. Those that set its parameters are
+// alternatives, each completed with others that define the aliases it lacks.
+// Every environment that could define one is in some deployment, and no deployment
+// maps an alias in two ways. There is always at least one.
+func (x *Index) Pair(root *Entry) []Deployment {
+	if len(x.environments) == 0 {
+		return []Deployment{{How: "no environment found"}}
+	}
+	s := &search{Index: x, root: root, used: map[*Entry]bool{}}
+	primaries := x.primaries(root)
+	for _, env := range primaries {
+		// One that only gives aliases and defaults may already lie under the others.
+		if !s.used[env] || len(env.facts.parameters) > 0 || len(x.namedAfter(env)) > 0 {
+			s.deploy(env)
+		}
+	}
+	if len(primaries) == 0 {
+		s.deploy()
+	}
+	for i := 0; i < len(s.alternatives); i++ {
+		switch env := s.alternatives[i]; {
+		case s.used[env]:
+		case len(primaries) > 0 && !conflict(env, primaries[0]):
+			s.deploy(env, primaries[0])
+		default:
+			s.deploy(env)
+		}
+	}
+	return s.deployments
+}
+
+// primaries returns the environments that belong to a root, those with fewest aliases first.
+func (x *Index) primaries(root *Entry) (envs []*Entry) {
+	p := x.pairs()
+	for _, path := range namesakes(root.File.Path) {
+		if env := x.byPath[path]; env != nil && env.Kind == Environment && !env.facts.jinja && !x.Unpairable(path) &&
+			env.Platform == x.PlatformOf(root).Name {
+			envs = append(envs, env)
+		}
+	}
+	for _, env := range p.unnamed {
+		if (near(root, env) || len(env.facts.parameters) > 0 && x.Declares(root, env.facts.parameters[0])) && slices.Contains(x.owners(env).templates, root) {
+			envs = append(envs, env)
+		}
+	}
+	slices.SortStableFunc(envs, func(a, b *Entry) int { return len(a.facts.aliases) - len(b.facts.aliases) })
+	return envs
+}
+
+// Namesakes returns those of some environments that are named after a template.
+func Namesakes(template string, entries []*Entry) (paths []string) {
+	for _, e := range entries {
+		if e.Kind == Environment && slices.Contains(namesakes(template), e.File.Path) {
+			paths = append(paths, e.File.Path)
+		}
+	}
+	return paths
+}
+
+// search finds the deployments of one root.
+type search struct {
+	*Index
+	root        *Entry
+	deployments []Deployment
+	used        map[*Entry]bool
+	// alternatives are the environments that define an alias which the stack uses.
+	alternatives []*Entry
+}
+
+// deploy completes some environments to a deployment.
+func (s *search) deploy(chosen ...*Entry) {
+	for {
+		next := s.nextFiller(chosen)
+		if next == nil {
+			break
+		}
+		chosen = slices.Insert(chosen, 0, next)
+	}
+	d := Deployment{}
+	grounds := map[string]bool{}
+	for _, env := range chosen {
+		s.used[env] = true
+		d.Environments = append(d.Environments, env.File.Path)
+		switch {
+		case slices.Contains(namesakes(s.root.File.Path), env.File.Path):
+			grounds["name"], d.Namesake = true, env.File.Path
+		case len(env.facts.parameters) > 0 || len(env.facts.aliases) == 0:
+			grounds["parameters"] = true
+		default:
+			grounds["aliases"] = true
+		}
+	}
+	if d.How = "no environment found"; len(chosen) > 0 {
+		d.How = "paired by " + model.Join(slices.Sorted(maps.Keys(grounds)), "and")
+	}
+	s.deployments = append(s.deployments, d)
+}
+
+// nextFiller returns an environment that defines an alias which the chosen ones lack, or nil.
+func (s *search) nextFiller(chosen []*Entry) *Entry {
+	for _, name := range s.below(s.root, chosen).types {
+		candidates := s.definers(name)
+		defined := slices.ContainsFunc(chosen, func(env *Entry) bool { return defines(env, name) })
+		for _, env := range candidates {
+			if !slices.Contains(s.alternatives, env) && (!defined || near(s.root, env) && !s.belongsElsewhere(env)) {
+				s.alternatives = append(s.alternatives, env)
+			}
+		}
+		candidates = slices.DeleteFunc(candidates, func(env *Entry) bool {
+			return defined || slices.ContainsFunc(chosen, func(other *Entry) bool { return conflict(env, other) })
+		})
+		if len(candidates) > 0 {
+			// Real types go together first, so that a loss that passes through several aliases is seen.
+			return slices.MinFunc(candidates, func(a, b *Entry) int {
+				return cmp.Or(order(s.used[a], s.used[b]), order(switchesOff(a), switchesOff(b)), byPath(a, b))
+			})
+		}
+	}
+	return nil
+}
+
+// definers returns the nearest environments that define a name which is not a type of the platform.
+func (s *search) definers(name string) []*Entry {
+	p := s.pairs()
+	envs := slices.Clone(p.defining[name])
+	for _, pattern := range p.wildcards {
+		if covers(pattern, name) && strings.Contains(name, "::") {
+			envs = append(envs, p.defining[pattern]...)
+		}
+	}
+	platform := s.PlatformOf(s.root)
+	if len(envs) == 0 || platform.Catalog().Schema(name) != nil {
+		return nil
+	}
+	envs = slices.DeleteFunc(envs, func(env *Entry) bool {
+		return env.Platform != platform.Name || s.matched(s.root, env.facts.parameters, false) < len(env.facts.parameters)
+	})
+	distance := func(env *Entry) int {
+		up, _ := steps(s.root, env)
+		if s.belongsElsewhere(env) {
+			return 2*up + 1
+		}
+		return 2 * up
+	}
+	slices.SortStableFunc(envs, func(a, b *Entry) int { return distance(a) - distance(b) })
+	if at := slices.IndexFunc(envs, func(env *Entry) bool { return distance(env) > distance(envs[0]) }); at >= 0 {
+		return envs[:at]
+	}
+	return envs
+}
+
+func (s *search) belongsElsewhere(env *Entry) bool {
+	named := s.namedAfter(env)
+	return len(named) > 0 && !slices.Contains(named, s.root)
+}
+
+func order(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case b:
+		return -1
+	}
+	return 1
+}
+
+func defines(env *Entry, name string) bool {
+	return slices.ContainsFunc(env.facts.aliases, func(alias model.Alias) bool { return covers(alias.Name, name) })
+}
+
+func switchesOff(env *Entry) bool { return env.facts.types["OS::Heat::None"] }
+
+// conflict reports whether two environments map an alias differently.
+func conflict(a, b *Entry) bool {
+	for _, one := range a.facts.aliases {
+		for _, other := range b.facts.aliases {
+			if one.Name == other.Name && slices.Equal(one.Resources, other.Resources) && cmp.Or(one.File, one.Target) != cmp.Or(other.File, other.Target) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// closure is what a root may use at any depth.
+type closure struct {
+	templates []*Entry
+	types     []string
+}
+
+// below follows a root's files, and the aliases that some environments give to its types.
+func (x *Index) below(root *Entry, envs []*Entry) (c closure) {
+	seen := map[string]bool{}
+	var addFile, addType func(string)
+	addTemplate := func(t *Entry) {
+		c.templates = append(c.templates, t)
+		for _, name := range slices.Sorted(maps.Keys(x.factsOf(t).types)) {
+			addType(name)
+		}
+		for _, path := range slices.Sorted(maps.Keys(t.facts.files)) {
+			addFile(path)
+		}
+	}
+	addFile = func(path string) {
+		if !seen[path] && Candidate(path) {
+			seen[path] = true
+			if t := x.Lookup(path); t != nil && t.Kind == Template {
+				addTemplate(t)
+			}
+		}
+	}
+	addType = func(name string) {
+		if seen[name] {
+			return
+		}
+		seen[name], c.types = true, append(c.types, name)
+		for _, env := range x.pairs().defining[name] {
+			if !slices.Contains(envs, env) {
+				continue
+			}
+			for _, alias := range env.facts.aliases {
+				if alias.Name == name && alias.File != "" {
+					addFile(alias.File)
+				} else if alias.Name == name {
+					addType(alias.Target)
+				}
+			}
+		}
+	}
+	seen[root.File.Path] = true
+	addTemplate(root)
+	return c
+}

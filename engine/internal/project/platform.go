@@ -1,0 +1,98 @@
+package project
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"stack-lint/engine/internal/model"
+)
+
+// PlatformOf returns the platform that a file is for. Both read CloudFormation's
+// language: such a template is Heat's if it has a Heat environment or lives among
+// Heat's templates.
+func (x *Index) PlatformOf(e *Entry) *model.Platform {
+	name, known := x.platforms[e]
+	if !known {
+		if name = cmp.Or(x.Stated(e.File.Path), e.Platform); name == "" {
+			name = x.guessPlatform(e)
+		}
+		x.platforms[e] = name
+	}
+	return x.Platform(name)
+}
+
+func (x *Index) guessPlatform(e *Entry) string {
+	if needsAWSSyntax(e.File.Text) {
+		return aws
+	}
+	for _, path := range namesakes(e.File.Path) {
+		if env := x.byPath[path]; env != nil && env.Kind == Environment && env.Platform == heat {
+			return heat
+		}
+	}
+	// A neighbour decides. Further off, Heat must also be able to deploy the template,
+	// as one repository may hold stacks for both.
+	for dir, far := filepath.Dir(e.File.Path), false; ; dir, far = filepath.Dir(dir), true {
+		c := x.censusOf(dir)
+		switch {
+		case !far && c.heatHere:
+			return heat
+		case c.heat > 0 && c.heat >= c.aws && !x.needsAWS(e):
+			return heat
+		case c.heat > 0 || c.aws > 0 && far || dir == filepath.Dir(dir):
+			return aws
+		}
+	}
+}
+
+// census counts the templates under a folder that only one platform could deploy.
+type census struct {
+	heat, aws int
+	heatHere  bool
+}
+
+func (x *Index) censusOf(dir string) census {
+	if x.census == nil {
+		x.census = map[string]*census{}
+		if slices.ContainsFunc(x.Entries, isHeatTemplate) {
+			x.takeCensus()
+		}
+	}
+	return *cmp.Or(x.census[dir], &census{})
+}
+
+func isHeatTemplate(e *Entry) bool { return e.Kind == Template && e.Platform == heat }
+
+func (x *Index) takeCensus() {
+	for _, e := range x.Entries {
+		isHeat := isHeatTemplate(e)
+		if e.Kind != Template || !isHeat && !x.needsAWS(e) {
+			continue
+		}
+		for path := e.File.Path; path != filepath.Dir(path); path = filepath.Dir(path) {
+			c := cmp.Or(x.census[filepath.Dir(path)], &census{})
+			x.census[filepath.Dir(path)] = c
+			if isHeat {
+				c.heat, c.heatHere = c.heat+1, c.heatHere || path == e.File.Path
+			} else {
+				c.aws++
+			}
+		}
+	}
+}
+
+// needsAWSSyntax reports whether a text uses forms that Heat cannot read at all.
+func needsAWSSyntax(text string) bool {
+	return slices.ContainsFunc([]string{"!Ref ", "!GetAtt ", "!Sub ", "Fn::Sub", "Fn::ImportValue", "AWS::Serverless"},
+		func(form string) bool { return strings.Contains(text, form) })
+}
+
+func (x *Index) needsAWS(e *Entry) bool {
+	// Heat has these as stock aliases, not as types.
+	stock := []string{"AWS::CloudWatch::Alarm", "AWS::RDS::DBInstance"}
+	return needsAWSSyntax(e.File.Text) || slices.ContainsFunc(typeNames(e.File.Text, "Type", "AWS::", "Custom::"), func(name string) bool {
+		return !slices.Contains(stock, name) && x.Platform(heat).Catalog().Schema(name) == nil
+	})
+}

@@ -1,0 +1,183 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"reflect"
+	"slices"
+
+	"stack-lint/engine/internal/analysis"
+	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/plan"
+	"stack-lint/engine/internal/project"
+	"stack-lint/engine/internal/source"
+)
+
+// job is one analysis: of a stack, or of an environment on its own.
+type job struct {
+	area *area
+	project.Stack
+	platform *model.Platform
+	pairing  string
+	// inferred means that nobody stated the environments, and namesake is the one that bears the template's name.
+	inferred bool
+	namesake string
+
+	// These are set when the job is prepared and run.
+	old     *oldVersion
+	request analysis.Request
+	extra   []model.Diagnostic
+	*outcome
+}
+
+// outcome is what is kept of an analysis. It is good for as long as the files that were read stay the same.
+type outcome struct {
+	inputs      string
+	types       any
+	diagnostics []model.Diagnostic
+	plan        *plan.Result
+	reads       map[string]*source.File
+	evaluated   map[string]bool
+	secrets     []source.Span
+}
+
+// prepare makes the job's request.
+func (j *job) prepare() (err error) {
+	s := j.area.snapshot
+	j.request = analysis.Request{
+		Platform: j.platform, Cache: s.workspace.cache, Release: j.Release, Inferred: j.inferred,
+		New: analysis.Version{Files: j.area.files, Template: j.Template, Environments: j.Environments, Parameters: j.Parameters},
+	}
+	j.request.Types, j.extra = s.typesIn(j.platform, filepath.Dir(j.subject()))
+	if j.old, err = j.area.old(j.Base); err != nil || j.Template == "" {
+		return err
+	}
+	if supply := s.base.supply; supply != nil {
+		found, err := supply(&j.request)
+		j.old, j.extra = &oldVersion{name: s.base.name}, slices.Concat(j.extra, found)
+		return err
+	}
+	if j.old.files != nil {
+		j.request.Old = j.oldVersion()
+	}
+	return nil
+}
+
+// subject is the file that the job is about.
+func (j *job) subject() string {
+	if j.Template == "" {
+		return j.Environments[0]
+	}
+	return j.Template
+}
+
+func (j *job) oldVersion() *analysis.Version {
+	v := &analysis.Version{Files: j.old.files, Template: cmp.Or(j.old.nameOf(j.area, j.Template), j.Template), Parameters: j.Parameters}
+	borrowed := map[string]*source.File{}
+	for _, path := range j.Environments {
+		switch former := j.old.nameOf(j.area, path); {
+		case former != "":
+			v.Environments = append(v.Environments, former)
+		case j.inferred && path != j.namesake:
+			// This is a new way to deploy the template, and no edit of one that exists.
+			borrowed[path], _ = j.area.files.Read(path)
+			v.Environments = append(v.Environments, path)
+		}
+	}
+	if len(borrowed) > 0 {
+		v.Files = source.Overlay{Files: borrowed, Base: v.Files}
+	}
+	if j.inferred && j.namesake == "" {
+		for _, path := range project.Namesakes(v.Template, j.old.gone()) {
+			if !slices.Contains(v.Environments, path) {
+				v.Environments = append(v.Environments, path)
+			}
+		}
+	}
+	return v
+}
+
+// run analyses the job, unless the workspace has an outcome that still holds.
+func (j *job) run() {
+	w := j.area.snapshot.workspace
+	slot := fmt.Sprintf("%q %q %q", j.Name, j.Template, j.Environments)
+	inputs := fmt.Sprintf("%s %d %v %q %s", j.platform.Name, j.Release, j.inferred, j.Parameters, j.old.commit)
+	if old := j.request.Old; old != nil {
+		inputs += fmt.Sprintf("%q %q", old.Template, old.Environments)
+	}
+	types := j.request.Types
+	lasting := (j.request.Old == nil || j.old.commit != "") && (types == nil || reflect.ValueOf(types).Comparable())
+	if kept, known := w.outcomes.get(slot); lasting && known && kept.inputs == inputs && kept.types == types && !kept.differsIn(j.area.files) {
+		j.outcome = kept
+		return
+	}
+	j.outcome = j.analyse()
+	j.inputs, j.types = inputs, types
+	if lasting && len(j.old.failures.all()) == 0 {
+		w.outcomes.set(slot, j.outcome)
+	}
+}
+
+func (o *outcome) differsIn(files source.FS) bool {
+	for path, then := range o.reads {
+		if now, _ := files.Read(path); !sameText(now, then) {
+			return true
+		}
+	}
+	return false
+}
+
+func (j *job) analyse() (o *outcome) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			o = j.failure(cause)
+		}
+	}()
+	var result *analysis.Result
+	if j.Template == "" {
+		result = analysis.CheckEnvironment(j.request, j.subject())
+	} else {
+		result = analysis.Run(j.request)
+	}
+	return &outcome{diagnostics: result.Diagnostics, plan: result.Plan, reads: result.Reads, evaluated: result.Evaluated, secrets: result.Secrets}
+}
+
+// failure turns a panic into a finding, so that the other stacks are still checked.
+func (j *job) failure(cause any) *outcome {
+	path := j.subject()
+	file, _ := j.area.files.Read(path)
+	o := &outcome{reads: map[string]*source.File{path: file}}
+	at := cmp.Or(file, source.NewFile(path, "")).Span(0, 0)
+	o.diagnostics = []model.Diagnostic{model.Errorf(model.RuleInternal, at, "this file could not be checked, through a fault in stack-lint: %v", cause)}
+	if j.request.Old != nil {
+		o.plan = &plan.Result{Rejected: true}
+	}
+	return o
+}
+
+// paths returns the files that the job read or looked for, with the environments of its old version.
+func (j *job) paths() []string {
+	paths := slices.Collect(maps.Keys(j.reads))
+	if j.request.Old != nil && j.old.files != nil {
+		paths = append(append(paths, j.request.Old.Environments...), j.request.Old.Template)
+	}
+	return paths
+}
+
+// edited reports whether the job's files, or the configuration, differ from the base. Without one, all is new.
+func (j *job) edited() bool {
+	if j.old.files == nil {
+		return true
+	}
+	paths := j.paths()
+	if config := j.area.snapshot.configOf(j.subject()); config.File != nil && source.Within(j.area.root, config.File.Path) {
+		paths = append(paths, config.File.Path)
+	}
+	return slices.ContainsFunc(paths, func(path string) bool {
+		now, _ := j.area.files.Read(path)
+		then, _ := j.old.files.Read(path)
+		return !sameText(now, then)
+	})
+}

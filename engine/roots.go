@@ -1,0 +1,291 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+
+	"stack-lint/engine/internal/project"
+	"stack-lint/engine/internal/source"
+)
+
+// start returns the jobs that are settled, and the templates that may turn out to be roots.
+func (sel *selection) start() (jobs []*job, pending []*project.Entry, err error) {
+	options := sel.snapshot.workspace.options
+	told := options.Isolated || len(options.Environments) > 0 && sel.mode != ifKnown
+	if len(sel.folders) == 0 && (options.Isolated || told && sel.plainRoots()) {
+		sel.x = sel.indexOf(nil)
+	} else if sel.x, err = sel.index(); err != nil {
+		return nil, nil, err
+	}
+	if err := errors.Join(sel.readStated(), sel.vetNamed()); err != nil {
+		return nil, nil, err
+	}
+	var seeds []string
+	for _, path := range sel.named {
+		e := sel.x.Lookup(path)
+		isTemplate := e != nil && e.Kind == project.Template
+		switch {
+		case sel.mode == asRoot, sel.mode == asNamed && isTemplate && (told || len(options.Parameters) > 0):
+			jobs = append(jobs, sel.deployments(path, true)...)
+		case !options.Isolated || sel.mode == ifKnown:
+			seeds = append(seeds, path)
+		}
+	}
+	if len(seeds)+len(sel.folders) == 0 {
+		return jobs, nil, nil
+	}
+	reached := sel.reach(seeds)
+	for _, template := range slices.Sorted(maps.Keys(sel.stated)) {
+		if slices.Contains(reached, sel.x.Lookup(template)) || sel.selects(template) || sel.statesEnvironment(template) {
+			jobs = append(jobs, sel.deployments(template, false)...)
+		}
+	}
+	return jobs, slices.DeleteFunc(reached, func(e *project.Entry) bool {
+		path := e.File.Path
+		passedOver := sel.x.Jinja(e) && (sel.mode == ifKnown || !slices.Contains(sel.named, path))
+		return passedOver || slices.ContainsFunc(jobs, func(j *job) bool { return j.Template == path }) ||
+			sel.snapshot.configOf(path).Excludes(path) && (sel.mode == ifKnown || !slices.Contains(sel.named, path))
+	}), nil
+}
+
+// plainRoots reports whether each named file is a template whose platform needs no look at its neighbours.
+func (sel *selection) plainRoots() bool {
+	return !slices.ContainsFunc(sel.named, func(path string) bool {
+		e := sel.entry(path)
+		return e == nil || e.Kind != project.Template || cmp.Or(e.Platform, sel.snapshot.workspace.options.Platform) == ""
+	})
+}
+
+// readStated gathers the stacks of the configuration files that govern the area's files.
+func (sel *selection) readStated() error {
+	s := sel.snapshot
+	sel.stated = map[string][]project.Stack{}
+	paths := slices.Concat(sel.named, sel.folders, mapped(sel.x.Entries, func(e *project.Entry) string { return e.File.Path }))
+	seen := map[*source.File]bool{}
+	for _, path := range paths {
+		config, err := s.configIn(s.folderOf(path))
+		if err != nil && sel.selects(path) {
+			return err
+		}
+		if seen[config.File] {
+			continue
+		}
+		seen[config.File] = true
+		for _, stack := range config.Stacks {
+			for _, file := range append([]string{stack.Template}, stack.Environments...) {
+				if _, err := sel.files.Read(file); err != nil && !errors.Is(err, source.ErrTooLarge) && sel.selects(path) {
+					return &ConfigError{locate(stack.Spans[file]), fmt.Sprintf("cannot read %s: %v", s.workspace.relative(file), source.Cause(err))}
+				}
+			}
+			if sel.has(stack.Template) {
+				sel.stated[stack.Template] = append(sel.stated[stack.Template], stack)
+			}
+		}
+	}
+	return nil
+}
+
+// statesEnvironment reports whether a selected file is, or is named by, an environment that is stated for a template.
+func (sel *selection) statesEnvironment(template string) bool {
+	return slices.ContainsFunc(sel.stated[template], func(stack project.Stack) bool {
+		return slices.ContainsFunc(stack.Environments, func(path string) bool {
+			env := sel.x.Lookup(path)
+			return sel.selects(path) || env != nil && slices.ContainsFunc(sel.named, func(named string) bool { return sel.x.Includes(env, named) })
+		})
+	})
+}
+
+// ownBase returns the old version for a file that is in no stack yet. Its faults surface in the stacks that use it.
+func (sel *selection) ownBase(path string) *oldVersion {
+	config, _ := sel.snapshot.configIn(sel.snapshot.folderOf(path))
+	if old, err := sel.old(config.Base); err == nil && old.files != nil {
+		return old
+	}
+	return nil
+}
+
+// vetNamed refuses a named file that is in neither version, or that cannot be opened.
+func (sel *selection) vetNamed() error {
+	for _, path := range sel.named {
+		_, err := sel.files.Read(path)
+		name := sel.snapshot.workspace.relative(path)
+		switch {
+		case err == nil || sel.mode == ifKnown || errors.Is(err, source.ErrTooLarge):
+		case !errors.Is(err, fs.ErrNotExist):
+			return fmt.Errorf("cannot read %s: %w", name, source.Cause(err))
+		case sel.snapshot.exists(path) && sel.snapshot.workspace.options.Staged:
+			return fmt.Errorf("%s is not staged", name)
+		default:
+			if old := sel.ownBase(path); sel.mode == asRoot || sel.snapshot.workspace.options.Isolated || old == nil || !old.has(path) {
+				return fmt.Errorf("%s: no such file or folder", name)
+			}
+		}
+	}
+	return nil
+}
+
+// manyNames is the number of named files above which parsing every template beats searching them for each name.
+const manyNames = 16
+
+// reach returns the templates that may read one of the named files or a file in the folders.
+func (sel *selection) reach(named []string) []*project.Entry {
+	seeds := slices.Clone(named)
+	if len(sel.folders) > 0 || len(named) > manyNames {
+		mentioned := sel.x.Complete()
+		all := slices.Concat(mentioned, mapped(sel.x.Entries, func(e *project.Entry) string { return e.File.Path }))
+		seeds = append(seeds, slices.DeleteFunc(all, func(path string) bool { return !sel.selects(path) })...)
+	}
+	var gone []*project.Entry
+	// With the whole area selected, or in an editor, the old version reaches nothing more of interest.
+	if old := sel.ownBase(slices.Concat(named, sel.folders)[0]); old != nil && sel.mode == asNamed && !slices.Contains(sel.folders, sel.root) {
+		gone = slices.DeleteFunc(slices.Clone(old.gone()), func(e *project.Entry) bool { return !sel.selects(e.File.Path) })
+		seeds = append(seeds, mapped(gone, func(e *project.Entry) string { return e.File.Path })...)
+		seeds = append(seeds, sel.findFormerReaders(old, named)...)
+	}
+	return sel.x.Reaching(seeds, gone)
+}
+
+// findFormerReaders returns the edited files whose old version names one of some files that their new one does not.
+func (sel *selection) findFormerReaders(old *oldVersion, named []string) (paths []string) {
+	sel.formerReaders = map[string]bool{}
+	for _, e := range sel.x.Entries {
+		then, err := old.files.Read(e.File.Path)
+		if err != nil || sameText(then, e.File) {
+			continue
+		}
+		former := project.NewEntry(then)
+		if former.Kind != project.Other && slices.ContainsFunc(named, func(path string) bool { return sel.x.Includes(former, path) && !sel.x.Includes(e, path) }) {
+			sel.formerReaders[e.File.Path], paths = true, append(paths, e.File.Path)
+		}
+	}
+	return paths
+}
+
+// nextRoots adds the jobs of the pending templates that no other unchecked one may include.
+func (sel *selection) nextRoots(jobs []*job, pending []*project.Entry) ([]*job, []*project.Entry) {
+	unchecked := map[string]bool{}
+	for _, j := range jobs {
+		unchecked[j.Template] = true
+	}
+	for _, e := range pending {
+		unchecked[e.File.Path] = true
+	}
+	var waiting []*project.Entry
+	for _, e := range pending {
+		if slices.ContainsFunc(sel.x.Parents(e.File.Path), func(parent *project.Entry) bool { return unchecked[parent.File.Path] }) {
+			waiting = append(waiting, e)
+		} else {
+			jobs = append(jobs, sel.deployments(e.File.Path, false)...)
+		}
+	}
+	if len(jobs) == 0 && len(waiting) > 0 { // they include each other
+		return sel.deployments(waiting[0].File.Path, false), waiting[1:]
+	}
+	return jobs, waiting
+}
+
+// deployments returns a job for each way that a template is deployed. meant is set if the
+// user named it as the root, so that the given environments and parameters are certainly its own.
+func (sel *selection) deployments(template string, meant bool) (jobs []*job) {
+	options, e := sel.snapshot.workspace.options, sel.x.Lookup(template)
+	own := project.Stack{Template: template, Settings: sel.snapshot.configOf(template).Settings}
+	add := func(stack project.Stack, pairing string) *job {
+		j := &job{area: sel.area, Stack: stack, pairing: pairing}
+		j.Parameters = map[string]string{}
+		maps.Copy(j.Parameters, stack.Parameters)
+		for name, value := range options.Parameters {
+			if meant || e != nil && sel.x.Declares(e, name) {
+				j.Parameters[name] = value
+			}
+		}
+		sel.choosePlatform(j, e)
+		jobs = append(jobs, j)
+		return j
+	}
+	given, chosen := options.Pairs[template]
+	if !chosen && len(options.Environments) > 0 && (meant || e == nil || options.Isolated || sel.x.Fits(e, options.Environments)) {
+		given, chosen = options.Environments, true
+	}
+	switch stated := sel.stated[template]; {
+	case chosen || options.Isolated:
+		// A stated stack with the same environments keeps its parameters and its protection.
+		if at := slices.IndexFunc(stated, func(s project.Stack) bool { return slices.Equal(s.Environments, given) }); at >= 0 {
+			own = stated[at]
+		}
+		own.Environments = given
+		add(own, "environments as given")
+	case len(stated) > 0:
+		for _, stack := range stated {
+			add(stack, "stated in "+project.ConfigName)
+		}
+	case e == nil || e.Kind != project.Template:
+		add(own, "not known as a template")
+	default:
+		for _, d := range sel.x.Pair(e) {
+			own.Environments = d.Environments
+			j := add(own, d.How)
+			j.inferred, j.namesake = true, d.Namesake
+		}
+	}
+	return jobs
+}
+
+func (sel *selection) choosePlatform(j *job, template *project.Entry) {
+	name := cmp.Or(sel.snapshot.workspace.options.Platform, j.Platform)
+	for _, path := range j.Environments {
+		if env := sel.x.Lookup(path); name == "" && template != nil && template.Platform == "" && env != nil && env.Kind == project.Environment {
+			name = env.Platform
+		}
+	}
+	if j.platform = platformNamed(name); name == "" && template != nil {
+		j.platform = sel.x.PlatformOf(template)
+	}
+}
+
+// leftovers returns the jobs for the selected files that no stack has read.
+func (sel *selection) leftovers() (jobs []*job) {
+	options := sel.snapshot.workspace.options
+	read := map[string]bool{}
+	for _, j := range sel.jobs {
+		for path := range j.reads {
+			read[path] = true
+		}
+	}
+	sel.unpaired = map[*project.Entry][]*project.Entry{}
+	sel.setsDefaults = sel.x.SetsDefaults()
+	paths := slices.Clone(sel.named)
+	for _, e := range sel.x.Entries {
+		if path := e.File.Path; e.Kind == project.Environment && sel.selects(path) && !slices.Contains(sel.named, path) {
+			paths = append(paths, path)
+		}
+	}
+	for _, path := range paths {
+		e, insisted := sel.x.Lookup(path), sel.mode == asNamed && slices.Contains(sel.named, path)
+		switch {
+		case read[path] || sel.mode == asRoot:
+		case e != nil && e.Kind == project.Environment:
+			if !insisted && (sel.x.Jinja(e) || sel.snapshot.configOf(path).Excludes(path)) {
+				continue
+			}
+			if rivals := sel.x.Rivals(e); len(rivals) > 0 && !options.Isolated && len(options.Environments) == 0 {
+				sel.unpaired[e] = rivals
+			}
+			if insisted || !e.Doubtful || sel.unpaired[e] != nil {
+				stack := project.Stack{Environments: []string{path}, Settings: sel.snapshot.configOf(path).Settings}
+				jobs = append(jobs, &job{area: sel.area, Stack: stack, platform: platformNamed(e.Platform)})
+			}
+		case !insisted || len(sel.formerReaders) > 0 && e == nil:
+		case !sel.has(path):
+			if len(sel.jobs) == 0 {
+				sel.notes = append(sel.notes, sel.snapshot.workspace.relative(path)+" was deleted, and no stack that is left reads it")
+			}
+		case e != nil || len(sel.x.Parents(path)) == 0:
+			jobs = append(jobs, sel.deployments(path, true)...)
+		}
+	}
+	return jobs
+}

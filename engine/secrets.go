@@ -1,0 +1,173 @@
+package engine
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/project"
+	"stack-lint/engine/internal/source"
+	"stack-lint/engine/internal/syntax"
+)
+
+// secrets masks the lines that findings are shown with.
+type secrets struct {
+	spans map[string][]source.Span
+	// texts are secret wherever they stand: a value that is written again is still the secret.
+	texts map[string]bool
+	// told marks the files whose secrets an analysis could tell, and untold those for which one could not.
+	told, untold map[string]bool
+}
+
+// shortestSecret is the length below which a value is too likely to recur by chance.
+const shortestSecret = 6
+
+func (s *secrets) add(j *job) {
+	if s.spans == nil {
+		s.spans, s.texts, s.told, s.untold = map[string][]source.Span{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
+	}
+	remember := func(text string) {
+		if text = strings.Trim(text, "\"' \t"); len(text) >= shortestSecret && !strings.Contains(text, "\n") {
+			s.texts[text] = true
+		}
+	}
+	for _, span := range j.secrets {
+		if span.Valid() {
+			s.spans[span.File.Path] = append(s.spans[span.File.Path], span)
+			remember(span.Text())
+		}
+	}
+	for _, value := range j.Parameters {
+		remember(value)
+	}
+	if j.Template != "" && j.readAll() {
+		for path := range j.reads {
+			s.told[path] = true
+		}
+	}
+	for _, d := range j.diagnostics {
+		if d.Rule == model.RuleSyntax || d.Rule == model.RuleInputLimit {
+			s.untold[d.Span.File.Path] = true
+		}
+	}
+}
+
+// longestExcerpt is the size of the longest line that is shown.
+const longestExcerpt = 64 << 10
+
+// mask returns the line on which a finding starts and its message, both without secrets.
+func (s *secrets) mask(d model.Diagnostic, kind project.Kind) (excerpt, message string) {
+	file := d.Span.File
+	number := file.LineOf(int(d.Span.Start))
+	line := file.Line(number)
+	if line.End-line.Start > longestExcerpt {
+		return "", d.Message
+	}
+	text, offset := line.Text(), int(line.Start)
+	hidden := make([]bool, len(text))
+	hide := func(start, end int) {
+		for i := max(start, 0); i < min(end, len(text)); i++ {
+			hidden[i] = true
+		}
+	}
+	for _, span := range s.spans[file.Path] {
+		if int(span.Start) <= offset+len(text) && int(span.End) > offset && sameText(span.File, file) {
+			hide(int(span.Start)-offset, int(span.End)-offset)
+		}
+	}
+	for _, match := range secretEntry().FindAllStringSubmatchIndex(text, -1) {
+		if value := text[match[2]:match[3]]; !slices.Contains([]string{"true", "false", "null", "|", ">"}, strings.ToLower(strings.TrimSpace(value))) {
+			hide(match[2], match[2]+len(strings.TrimRight(value, " \t")))
+		}
+	}
+	if s.mayHoldSecrets(file, number, kind) {
+		start := 0
+		if key := leadingKey().FindStringIndex(text); key != nil && !inBlockScalar(file, number) {
+			start = key[1]
+		}
+		hide(len(text)-len(strings.TrimLeft(text[start:], " \t")), len(text))
+	}
+	message = d.Message
+	for _, run := range runsOf(text, hidden) {
+		if run = strings.Trim(run, "\"' \t"); len(run) >= shortestSecret {
+			message = strings.ReplaceAll(message, run, "***")
+		}
+	}
+	for secret := range s.texts {
+		for at := 0; strings.Contains(text[at:], secret); at += len(secret) {
+			at += strings.Index(text[at:], secret)
+			// As a key or within a longer name, it is not the value.
+			if rest := text[at+len(secret):]; !strings.HasPrefix(rest, ":") && !strings.HasPrefix(rest, "_") && !strings.HasSuffix(text[:at], "_") {
+				hide(at, at+len(secret))
+			}
+		}
+	}
+	var masked strings.Builder
+	for i, r := range text {
+		if hidden[i] {
+			r = '*'
+		}
+		masked.WriteRune(r)
+	}
+	return masked.String(), message
+}
+
+// secretEntry matches a literal under a key that speaks of a secret, which its author may not have marked as one.
+var secretEntry = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(?:password|passwd|passphrase|_pass|secret|token|(?:private|secret|access|api|auth)_?key)["']?\s*[:=]\s*("[^"]*"?|'[^']*'?|[^\s{\[!][^}]*)`)
+})
+
+var leadingKey = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[\s{,-]*["']?[\w.:-]+["']?\s*:(\s|$|["{\[])`)
+})
+
+func runsOf(text string, marked []bool) (runs []string) {
+	for start := 0; start < len(text); start++ {
+		end := start
+		for end < len(text) && marked[end] {
+			end++
+		}
+		if end > start && utf8.ValidString(text[start:end]) {
+			runs = append(runs, text[start:end])
+		}
+		start = end
+	}
+	return runs
+}
+
+// mayHoldSecrets reports whether a line may give a parameter's value, in a file of which no analysis could tell.
+func (s *secrets) mayHoldSecrets(file *source.File, line int, kind project.Kind) bool {
+	if s.told[file.Path] && !s.untold[file.Path] {
+		return false
+	}
+	text := file.Line(line).Text()
+	sections := syntax.Sniff(file.Text[:file.Line(line).End])
+	section := ""
+	if len(sections) > 0 {
+		section = strings.ToLower(sections[len(sections)-1])
+	}
+	if kind != project.Template {
+		return section != "resource_registry" || strings.Contains(text, "parameter")
+	}
+	hides := strings.Contains(file.Text, "hidden") || strings.Contains(file.Text, "NoEcho")
+	return hides && (!slices.Contains([]string{"resources", "outputs", "conditions"}, section) || strings.Contains(strings.ToLower(text), "default"))
+}
+
+// inBlockScalar reports whether a line is part of a "|" or ">" text, where what looks like a key is not one.
+func inBlockScalar(file *source.File, line int) bool {
+	depth := func(text string) int { return len(text) - len(strings.TrimLeft(text, " \t")) }
+	least := depth(file.Line(line).Text())
+	for above := line - 1; above >= 1 && least > 0; above-- {
+		text := strings.TrimRight(file.Line(above).Text(), " \t+-")
+		if text == "" || depth(text) >= least {
+			continue
+		}
+		if least = depth(text); strings.HasSuffix(text, "|") || strings.HasSuffix(text, ">") {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,43 @@
+package engine
+
+import (
+	"cmp"
+
+	"stack-lint/engine/internal/analysis"
+	"stack-lint/engine/internal/model"
+	"stack-lint/schema"
+)
+
+// Types returns the resource types of a template in Options.Dir: Heat's, unless
+// the options or the configuration name another platform.
+func (s *Snapshot) Types() (schema.Provider, error) {
+	options := s.workspace.options
+	config, err := s.configIn(options.Dir)
+	if err != nil {
+		return nil, err
+	}
+	platform := platformNamed(cmp.Or(options.Platform, config.Platform))
+	types, _ := s.typesIn(platform, options.Dir)
+	if types == nil {
+		types = platform.Catalog()
+	}
+	return platform.Provider(types), nil
+}
+
+// platformNamed returns a platform, or Heat if the name is empty.
+func platformNamed(name string) *model.Platform {
+	return cmp.Or(analysis.Platform(name), analysis.Platform("heat"))
+}
+
+// typesIn returns the catalogue for the templates in a folder, or nil for the built-in one.
+func (s *Snapshot) typesIn(platform *model.Platform, dir string) (schema.Provider, []model.Diagnostic) {
+	if types := s.workspace.options.Providers[platform.Name]; types != nil {
+		return types, nil
+	}
+	return s.catalog(platform, dir)
+}
+
+// catalog returns the project's own types, or nil if it has none.
+func (s *Snapshot) catalog(platform *model.Platform, dir string) (schema.Provider, []model.Diagnostic) {
+	return nil, nil
+}

@@ -1,0 +1,76 @@
+package engine
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/project"
+	"stack-lint/engine/internal/source"
+)
+
+// unpairedPlaces is how many places the note lists.
+const unpairedPlaces = 5
+
+// unpairedNote makes one note of all that pairing left open: the findings that an environment
+// could mend, the first of which was met in a job, and the environments that have no template.
+func (as *assembly) unpairedNote(open []model.Diagnostic, first *job) []model.Diagnostic {
+	var template, environment, problem string
+	if len(open) > 0 {
+		template, environment = first.Template, "FILE"
+		problem = "no environment was found that settles this: " + open[0].Message
+	}
+	for _, sel := range as.selections {
+		for _, env := range slices.SortedFunc(maps.Keys(sel.unpaired), func(a, b *project.Entry) int { return strings.Compare(a.File.Path, b.File.Path) }) {
+			if !as.ours[env.File.Path] {
+				continue
+			}
+			rivals := sel.unpaired[env]
+			names := mapped(rivals[:min(len(rivals), 3)], func(e *project.Entry) string { return as.workspace.relative(e.File.Path) })
+			d := model.Errorf("", firstKey(env.File), "this environment is checked with no template, as it is not clear that it is for %s", model.Join(names, "or"))
+			if open = append(open, d); problem == "" {
+				template, environment, problem = rivals[0].File.Path, env.File.Path, d.Message
+			}
+		}
+	}
+	if len(open) == 0 {
+		return nil
+	}
+	note := model.Errorf(model.RuleUnpaired, open[0].Span, "%s; %s", problem, as.settlingLine(template, environment)).As(model.Info)
+	for i, d := range open[1:min(len(open), unpairedPlaces+1)] {
+		if more := len(open) - unpairedPlaces - 1; i == unpairedPlaces-1 && more > 0 {
+			d.Message += fmt.Sprintf(" (and %d more)", more)
+		}
+		note = note.Note(d.Span, "likewise: %s", d.Message)
+	}
+	return []model.Diagnostic{note}
+}
+
+// settlingLine gives the configuration that pairs a template with an environment.
+func (as *assembly) settlingLine(template, environment string) string {
+	dir := as.areaOf(template).root
+	if config := as.configOf(template); config.File != nil {
+		dir = filepath.Dir(config.File.Path)
+	}
+	name := func(path string) string {
+		if relative, err := filepath.Rel(dir, path); err == nil {
+			return filepath.ToSlash(relative)
+		}
+		return path
+	}
+	return fmt.Sprintf("add to %s: stacks: [{template: %s, environments: [%s]}]",
+		as.workspace.relative(filepath.Join(dir, project.ConfigName)), name(template), name(environment))
+}
+
+// firstKey returns where the first key of a file is written.
+func firstKey(file *source.File) source.Span {
+	for number := range file.LineOf(len(file.Text)) {
+		if line := file.Line(number + 1); strings.Contains(line.Text(), ":") && !strings.HasPrefix(strings.TrimSpace(line.Text()), "#") {
+			return file.Span(int(line.Start), int(line.Start)+strings.Index(line.Text(), ":"))
+		}
+	}
+	return file.Span(0, 0)
+}

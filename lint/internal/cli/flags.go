@@ -1,0 +1,120 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"stack-lint/engine"
+)
+
+// flags are the settings that check and plan share, and those of check alone.
+type flags struct {
+	environments, parameters, allowed []string
+	revision, baseDir                 string
+	noBase, isolated, staged          bool
+	platform, format, failOn, color   string
+	verbose, quiet                    bool
+	stdinName                         string
+
+	fix, changed bool
+}
+
+// choice is a flag that takes one of a few words.
+type choice struct {
+	value *string
+	words []string
+}
+
+func (c choice) String() string { return *c.value }
+func (c choice) Type() string   { return "WORD" }
+
+func (c choice) Set(word string) error {
+	if !slices.Contains(c.words, word) {
+		return fmt.Errorf("it takes %s", strings.Join(c.words, ", "))
+	}
+	*c.value = word
+	return nil
+}
+
+func addChoice(cmd *cobra.Command, value *string, name, initial, usage string, words ...string) {
+	*value = initial
+	cmd.Flags().Var(choice{value, words}, name, usage+": "+strings.Join(words, ", "))
+	// This only fails for a flag that is missing or is added twice.
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func (f *flags) addPlatform(cmd *cobra.Command) {
+	addChoice(cmd, &f.platform, "platform", "", "the platform, if it is not to be worked out", "heat", "aws")
+}
+
+func (f *flags) add(cmd *cobra.Command) {
+	set := cmd.Flags()
+	set.SortFlags = false
+	set.StringArrayVarP(&f.environments, "environment", "e", nil, "an environment or parameter `FILE`; repeatable, and later ones win")
+	set.StringArrayVar(&f.parameters, "parameter", nil, "a parameter's `NAME=VALUE` in the old and the new version; repeatable")
+	set.StringVar(&f.revision, "base", "", "the old version is the git revision `REV`; REV... is its merge base with HEAD")
+	set.StringVar(&f.baseDir, "base-dir", "", "the old version is in `DIR`, which stands for the current folder")
+	set.BoolVar(&f.noBase, "no-base", false, "validate only")
+	set.StringArrayVar(&f.allowed, "allow-replacement", nil, "accept the loss of the addresses or types, or by edits of the files, that match `PATTERN`; repeatable")
+	f.addPlatform(cmd)
+	set.BoolVar(&f.isolated, "isolated", false, "use no configuration file, and no environment but those given with -e")
+	set.BoolVar(&f.staged, "staged", false, "check what git is about to commit, and not the files on disk")
+	set.StringVar(&f.stdinName, "stdin-filename", "", "the `PATH` that the text on standard input stands for")
+	addChoice(cmd, &f.format, "format", "text", "the output", slices.Sorted(maps.Keys(formats()))...)
+	addChoice(cmd, &f.failOn, "fail-on", "error", "the least severity that gives status 1", "error", "warning", "never")
+	addChoice(cmd, &f.color, "color", "auto", "when to colour text", "auto", "always", "never")
+	set.BoolVarP(&f.quiet, "quiet", "q", false, "leave out findings of severity info")
+	set.BoolVarP(&f.verbose, "verbose", "v", false, "show the stacks, their environments and the base on standard error")
+}
+
+// base returns the old version that the flags name.
+func (f *flags) base(cmd *cobra.Command) (engine.Base, error) {
+	var given []string
+	for _, name := range []string{"base", "base-dir", "base-stack", "no-base"} {
+		if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed {
+			// An unset variable in a script must not turn into a comparison with HEAD.
+			if flag.Value.String() == "" {
+				return engine.Base{}, fmt.Errorf("--%s is empty", name)
+			}
+			given = append(given, "--"+name)
+		}
+	}
+	switch {
+	case len(given) > 1:
+		return engine.Base{}, fmt.Errorf("%s each name the old version; give one of them", strings.Join(given, " and "))
+	case f.noBase:
+		return engine.NoBase(), nil
+	case f.baseDir != "":
+		return engine.DirBase(f.baseDir), nil
+	}
+	return engine.GitBase(f.revision), nil
+}
+
+func (a *app) options(cmd *cobra.Command) (engine.Options, error) {
+	f := &a.flags
+	base, err := f.base(cmd)
+	options := engine.Options{
+		Dir: a.Dir, Platform: f.platform, Isolated: f.isolated, Environments: f.environments,
+		Base: base, Staged: f.staged, AllowReplacement: f.allowed, Getenv: a.Getenv,
+		Parameters: map[string]string{},
+	}
+	for _, parameter := range f.parameters {
+		name, value, ok := strings.Cut(parameter, "=")
+		if !ok || name == "" {
+			// The text is not repeated, as it may be a secret.
+			err = cmp.Or(err, errors.New("--parameter takes NAME=VALUE"))
+		}
+		options.Parameters[name] = value
+	}
+	return options, err
+}
+
+func (f *flags) fails(d engine.Diagnostic) bool {
+	return d.Severity == engine.Error && f.failOn != "never" || d.Severity == engine.Warning && f.failOn == "warning"
+}

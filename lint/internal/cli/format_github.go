@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"stack-lint/engine"
+)
+
+// writeGitHub writes workflow commands, worst first, as GitHub shows only ten of each kind.
+func writeGitHub(w *bytes.Buffer, o *output) {
+	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
+	rank := func(d engine.Diagnostic) int {
+		if d.Loss {
+			return 2 * int(d.Severity)
+		}
+		return 2*int(d.Severity) + 1
+	}
+	worstFirst := slices.SortedStableFunc(slices.Values(o.Diagnostics), func(a, b engine.Diagnostic) int { return rank(a) - rank(b) })
+	for _, d := range worstFirst {
+		fmt.Fprintf(w, "::%s file=%s,line=%d,endLine=%d", [...]string{"error", "warning", "notice"}[d.Severity],
+			property.Replace(inert(relative(o.Root, d.Path))), d.Start.Line, d.End.Line)
+		if d.Start.Line == d.End.Line {
+			fmt.Fprintf(w, ",col=%d,endColumn=%d", d.Start.Column, d.End.Column)
+		}
+		fmt.Fprintf(w, ",title=%s::%s\n", property.Replace("stack-lint: "+d.Rule), data.Replace(o.withNotes(d)))
+	}
+}
+
+// summaryLimit leaves room under GitHub's limit of 1 MiB a step, past which it shows nothing.
+const summaryLimit = 900 << 10
+
+func stepSummary(o *output) []byte {
+	var w bytes.Buffer
+	writeMarkdown(&w, o)
+	if w.Len() > summaryLimit {
+		w.Truncate(bytes.LastIndexByte(w.Bytes()[:summaryLimit], '\n') + 1)
+		w.WriteString("\nThe rest is left out for its size. `stack-lint --format markdown` prints it all.\n")
+	}
+	return w.Bytes()
+}

@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"strings"
+
+	"stack-lint/engine"
+)
+
+// writePlans is the text format of the plan command.
+func writePlans(w *bytes.Buffer, o *output) {
+	for _, d := range o.Diagnostics {
+		// The tree tells of losses, and remarks would only bury it.
+		if d.Severity == engine.Error || d.Severity == engine.Warning && !d.Loss {
+			o.writeFinding(w, d)
+		}
+	}
+	groups := samePlans(o.Stacks)
+	if groups == nil {
+		fmt.Fprintln(w, "No plan: there is no old version to compare with. Name one with --base, --base-dir or --base-stack.")
+	}
+	for i, stacks := range groups {
+		if i > 0 {
+			w.WriteByte('\n')
+		}
+		plan := stacks[0].Plan
+		for _, stack := range stacks {
+			fmt.Fprintf(w, "%s, %s\n", o.style.paint(bold, o.title(stack)), against(plan))
+		}
+		w.WriteByte('\n')
+		for _, n := range planTree(plan.Changes) {
+			o.writeNode(w, n, "")
+			w.WriteByte('\n')
+		}
+		for _, caveat := range caveats(plan) {
+			fmt.Fprintln(w, o.style.paint(yellow, caveat))
+		}
+		fmt.Fprintln(w, o.style.paint(bold, verdict(plan)))
+	}
+}
+
+func (o *output) writeNode(w *bytes.Buffer, n *node, indent string) {
+	paint := o.style.paint
+	if c := n.change; c == nil {
+		fmt.Fprintf(w, "%s  . %s\n", indent, inert(n.label()))
+	} else {
+		how, kind := actions[harm(c)], c.Type
+		if len(n.names) > 1 {
+			kind += fmt.Sprintf(", %d alike", len(n.names))
+		}
+		fmt.Fprintf(w, "%s%s %s (%s) %s\n", indent, paint(how.colour, fmt.Sprintf("%3s", how.sign)),
+			paint(bold, inert(n.label())), inert(kind), inert(fate(c)))
+		for _, reason := range c.Reasons {
+			o.writeReason(w, reason, how, indent+"      ")
+		}
+	}
+	for _, child := range n.children {
+		o.writeNode(w, child, indent+"    ")
+	}
+}
+
+// headline gives a reason's property with its old and new value, or else its message.
+func headline(r engine.Reason) (text string, hasValues bool) {
+	if r.Property == "" || r.Old == "" && r.New == "" {
+		return r.Message, false
+	}
+	return fmt.Sprintf("%s: %s -> %s", r.Property, cmp.Or(r.Old, "(not set)"), cmp.Or(r.New, "(not set)")), true
+}
+
+func (o *output) writeReason(w *bytes.Buffer, r engine.Reason, how action, indent string) {
+	paint := o.style.paint
+	text, _ := headline(r)
+	if r.Forces && how.forces != "" {
+		text = inert(text) + "  " + paint(how.colour, "# "+how.forces)
+	} else {
+		text = inert(text)
+	}
+	// A leading mark keeps a template's text from the start of the line.
+	fmt.Fprintf(w, "%s* %s\n", indent, text)
+	if !r.Forces && how.Action != engine.Delete {
+		return
+	}
+	var steps [][2]string
+	if r.Edit.Path != "" {
+		steps = append(steps, [2]string{place(o.dir, r.Edit), "the edit"})
+	}
+	for _, step := range r.Chain {
+		steps = append(steps, [2]string{place(o.dir, step.Location), inert(step.Message)})
+	}
+	widest := 0
+	for _, step := range steps {
+		widest = max(widest, cells(step[0]))
+	}
+	for _, step := range steps {
+		fmt.Fprintf(w, "%s    %s%s  %s\n", indent, paint(faint, step[0]), strings.Repeat(" ", widest-cells(step[0])), step[1])
+	}
+	if r.Remedy != "" {
+		fmt.Fprintf(w, "%s    %s %s\n", indent, paint(green, "way out:"), inert(r.Remedy))
+	}
+}

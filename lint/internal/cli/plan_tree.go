@@ -1,0 +1,196 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"stack-lint/engine"
+)
+
+// node is a changed resource, or several members of a group that change alike.
+type node struct {
+	// change is that of the first name. It is nil for a resource that only holds changed ones.
+	change   *engine.Change
+	names    []string
+	children []*node
+}
+
+// planTree nests changes by their addresses.
+func planTree(changes []engine.Change) []*node {
+	root := &node{}
+	nodes := map[string]*node{"": root}
+	var at func(address string) *node
+	add := func(address string) *node {
+		cut := strings.LastIndex(address, "/")
+		parent, n := at(address[:max(cut, 0)]), &node{names: []string{address[cut+1:]}}
+		parent.children = append(parent.children, n)
+		nodes[address] = n
+		return n
+	}
+	at = func(address string) *node {
+		if n := nodes[address]; n != nil {
+			return n
+		}
+		return add(address)
+	}
+	for i, change := range changes {
+		n := nodes[change.Address]
+		if n == nil || n == root || n.change != nil {
+			n = add(change.Address)
+		}
+		n.change = &changes[i]
+	}
+	root.fold()
+	return root.children
+}
+
+// fold joins the children that have one definition and one fate. It returns a text that is equal for such nodes.
+func (n *node) fold() string {
+	var shape strings.Builder
+	if c := n.change; c != nil {
+		fmt.Fprint(&shape, c.Location, c.Type, c.Action, c.Rebuild, c.Retained, c.RenamedTo)
+		for _, reason := range c.Reasons {
+			fmt.Fprint(&shape, reason.Property, reason.Forces, reason.Edit)
+		}
+	}
+	first := map[string]*node{}
+	n.children = slices.DeleteFunc(n.children, func(child *node) bool {
+		key := child.fold()
+		fmt.Fprintf(&shape, "(%s %s)", child.names[0], key)
+		if twin := first[key]; twin != nil && child.isMember() {
+			twin.names = append(twin.names, child.names[0])
+			return true
+		}
+		first[key] = child
+		return false
+	})
+	return shape.String()
+}
+
+// isMember tells a group's member, which shares its definition, from a resource that has no place to compare.
+func (n *node) isMember() bool {
+	_, err := strconv.Atoi(n.names[0])
+	return err == nil || n.change != nil && n.change.Location.Path != ""
+}
+
+// label names a node: "db", or "[0-2,7]" for folded members.
+func (n *node) label() string {
+	if len(n.names) == 1 {
+		return n.names[0]
+	}
+	names := slices.Clone(n.names)
+	number := func(name string) int {
+		if i, err := strconv.Atoi(name); err == nil {
+			return i
+		}
+		return -2
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return number(a) - number(b) })
+	var runs []string
+	for i := 0; i < len(names); i++ {
+		run := names[i]
+		for start := i; i+1 < len(names) && number(names[i+1]) == number(names[i])+1; i++ {
+			run = names[start] + "-" + names[i+1]
+		}
+		runs = append(runs, run)
+	}
+	return "[" + strings.Join(runs, ",") + "]"
+}
+
+// action is how one kind of change is shown.
+type action struct {
+	engine.Action
+	sign, colour, fate, count, forces string
+}
+
+// rebuild is the update that wipes a resource.
+const rebuild engine.Action = "rebuild"
+
+// actions are in order of harm.
+var actions = []action{
+	{engine.Create, "+", green, "will be created", "to create", ""},
+	{engine.Update, "~", cyan, "will be updated in place", "to update", ""},
+	{rebuild, "~!", yellow, "will be rebuilt", "to rebuild", "forces a rebuild"},
+	{engine.MayReplace, "?/+", yellow, "may be replaced", "perhaps to replace", "may force replacement"},
+	{engine.Replace, "-/+", red, "will be replaced", "to replace", "forces replacement"},
+	{engine.Delete, "-", red, "will be deleted", "to delete", ""},
+	{engine.Forbidden, "x", red, "cannot be updated, so the update will fail", "forbidden", "forbidden"},
+}
+
+func harm(c *engine.Change) int {
+	kind := c.Action
+	if c.Rebuild && kind == engine.Update {
+		kind = rebuild
+	}
+	return slices.IndexFunc(actions, func(a action) bool { return a.Action == kind })
+}
+
+// fate says in words what becomes of a resource.
+func fate(c *engine.Change) string {
+	how := actions[harm(c)]
+	text := how.fate
+	if c.RenamedTo != "" {
+		text += fmt.Sprintf(", as it is renamed to %q", c.RenamedTo)
+	}
+	switch {
+	case how.Action == engine.Create || how.Action == engine.Update || how.Action == engine.Forbidden:
+	case c.Retained:
+		text += "; its policy keeps the old one"
+	case c.Loses != "":
+		text += ", losing " + c.Loses
+	}
+	return text
+}
+
+// verdict is the closing count of a plan.
+func verdict(plan *engine.Plan) string {
+	counts := make([]int, len(actions))
+	for i := range plan.Changes {
+		counts[harm(&plan.Changes[i])]++
+	}
+	var parts []string
+	for i, how := range actions {
+		if counts[i] > 0 {
+			parts = append(parts, fmt.Sprint(counts[i], " ", how.count))
+		}
+	}
+	switch {
+	case parts != nil:
+		return "Plan: " + strings.Join(parts, ", ") + "."
+	case plan.Rejected || plan.Broken || plan.Absent:
+		return "No plan."
+	}
+	return "No changes."
+}
+
+// caveats says why a plan is not the whole story.
+func caveats(plan *engine.Plan) (lines []string) {
+	if plan.Absent {
+		lines = append(lines, "The old version has no such template, so this is a new stack.")
+	}
+	if plan.Broken {
+		lines = append(lines, "The old version has errors of its own, so changes may be missing here.")
+	}
+	if plan.Rejected {
+		lines = append(lines, "The update would be rejected before it starts, for the errors that are reported.")
+	}
+	return lines
+}
+
+// samePlans groups the stacks of one template whose plans are equal.
+func samePlans(stacks []engine.Stack) (groups [][]engine.Stack) {
+	index := map[string]int{}
+	for _, stack := range stacks {
+		if stack.Plan == nil {
+			continue
+		}
+		key := fmt.Sprint(stack.Template, *stack.Plan)
+		if _, ok := index[key]; !ok {
+			index[key], groups = len(groups), append(groups, nil)
+		}
+		groups[index[key]] = append(groups[index[key]], stack)
+	}
+	return groups
+}

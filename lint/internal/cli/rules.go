@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"stack-lint/engine"
+)
+
+func (a *app) rulesCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "rules [NAME]",
+		Short:   "List the rules, or explain one with an example",
+		Example: "  stack-lint rules\n  stack-lint rules replacement",
+		Args:    cobra.MaximumNArgs(1),
+		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+			return each(engine.Rules(), func(r engine.Rule) string { return r.Name + "\t" + r.Summary }), cobra.ShellCompDirectiveNoFileComp
+		},
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) == 1 {
+				return a.explain(args[0])
+			}
+			table := tabwriter.NewWriter(a.Stdout, 0, 0, 2, ' ', 0)
+			for _, rule := range engine.Rules() {
+				fmt.Fprintf(table, "%s\t%s\t%s\n", rule.Name, rule.Severity, rule.Summary)
+			}
+			return table.Flush()
+		},
+	}
+}
+
+func (a *app) explain(name string) error {
+	rules := engine.Rules()
+	at := slices.IndexFunc(rules, func(rule engine.Rule) bool { return rule.Name == name })
+	if at < 0 {
+		return fmt.Errorf("there is no rule %q; \"stack-lint rules\" lists them", name)
+	}
+	rule := rules[at]
+	text := fmt.Sprintf("%s (%s)\n\n%s\n\n%s\n", rule.Name, rule.Severity, rule.Summary, strings.TrimSpace(rule.Reason))
+	if rule.Example != "" {
+		text += "\nExample:\n\n"
+		for line := range strings.Lines(strings.TrimRight(rule.Example, "\n") + "\n") {
+			text += strings.TrimRight("    "+line, " \n") + "\n"
+		}
+	}
+	_, err := fmt.Fprint(a.Stdout, text)
+	return err
+}

@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"stack-lint/engine"
+	"stack-lint/schema"
+)
+
+func (a *app) schemaCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "schema",
+		Short: "List, show or pull the resource types",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			return errors.New("schema takes a command; see \"stack-lint schema --help\"")
+		},
+	}
+	cmd.AddCommand(a.schemaListCommand(), a.schemaShowCommand(), a.schemaConfigCommand())
+	return cmd
+}
+
+// types returns the resource types that a template in the current folder would have.
+func (a *app) types(platform string) (schema.Provider, error) {
+	workspace, err := engine.New(engine.Options{Dir: a.Dir, Platform: platform})
+	if err != nil {
+		return nil, err
+	}
+	defer workspace.Close()
+	return workspace.Snapshot(nil).Types()
+}
+
+func (a *app) schemaListCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "list",
+		Short:   "List the resource types",
+		Example: "  stack-lint schema list\n  stack-lint schema list --platform aws",
+		Args:    cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			types, err := a.types(a.flags.platform)
+			if err != nil {
+				return err
+			}
+			var w bytes.Buffer
+			if a.flags.format == "json" {
+				encode(&w, types.Types())
+			} else {
+				fmt.Fprintln(&w, strings.Join(each(types.Types(), inert), "\n"))
+			}
+			_, err = w.WriteTo(a.Stdout)
+			return err
+		},
+	}
+	a.flags.addPlatform(cmd)
+	addChoice(cmd, &a.flags.format, "format", "text", "the output", "text", "json")
+	return cmd
+}
+
+func (a *app) schemaShowCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "show TYPE",
+		Short:   "Show a type's properties, what changing each does, and its attributes",
+		Example: "  stack-lint schema show OS::Nova::Server\n  stack-lint schema show AWS::EC2::Instance --platform heat --format json",
+		Args:    cobra.ExactArgs(1),
+		ValidArgsFunction: func(_ *cobra.Command, _ []string, prefix string) ([]string, cobra.ShellCompDirective) {
+			types, err := a.types(a.platformFor(prefix))
+			if err != nil {
+				return nil, cobra.ShellCompDirectiveError
+			}
+			return types.Types(), cobra.ShellCompDirectiveNoFileComp
+		},
+		RunE: func(_ *cobra.Command, args []string) error {
+			types, err := a.types(a.platformFor(args[0]))
+			if err != nil {
+				return err
+			}
+			t := types.Schema(args[0])
+			if t == nil {
+				return fmt.Errorf("there is no type %q; \"stack-lint schema list\" lists them", args[0])
+			}
+			text := schema.Encode(t)
+			if a.flags.format == "text" {
+				text = describeType(t)
+			}
+			_, err = a.Stdout.Write(text)
+			return err
+		},
+	}
+	a.flags.addPlatform(cmd)
+	addChoice(cmd, &a.flags.format, "format", "text", "the output", "text", "json")
+	return cmd
+}
+
+// platformFor returns the platform that a type's name suggests, unless a flag names one.
+func (a *app) platformFor(name string) string {
+	vendor, _, _ := strings.Cut(name, "::")
+	return cmp.Or(a.flags.platform, map[string]string{"AWS": "aws", "Alexa": "aws", "OS": "heat"}[vendor])
+}
+
+func (a *app) schemaConfigCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "config",
+		Short: "Print the JSON Schema of .stack-lint.yaml",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			_, err := fmt.Fprint(a.Stdout, engine.ConfigSchema())
+			return err
+		},
+	}
+}
