@@ -1,0 +1,12 @@
+- id: stack-lint
+  name: stack-lint
+  description: Check Heat and CloudFormation templates, and warn of the resources that a commit would replace.
+  language: golang
+  entry: stack-lint --changed --quiet
+  # pre-commit passes no deleted files, and scripts count as much as templates, so git is asked instead.
+  pass_filenames: false
+  always_run: true
+  # Otherwise a warning, which does not fail the hook, would not be shown.
+  verbose: true
+  stages: [commit, merge-commit, push, manual]
+  minimum_pre_commit_version: 3.0.0
