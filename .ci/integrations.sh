@@ -45,10 +45,11 @@ git add . && git commit -q -m 'Add a server'
 echo 'echo two' >>boot.sh
 
 DIST=$scratch/dist "$root/tools/release.sh" 0.0.0-test "$(go env GOOS)/$(go env GOARCH)" >/dev/null
-tar -C "$scratch" -xzf "$scratch"/dist/*.tar.gz
-"$scratch"/stack-lint_0.0.0-test_*/stack-lint >"$scratch/output"
+mkdir "$scratch/unpacked"
+tar -C "$scratch/unpacked" --strip-components=1 -xzf "$scratch"/dist/*.tar.gz
+"$scratch/unpacked/stack-lint" >"$scratch/output"
 expect "release archive" '^boot.sh:.*"web" will be replaced'
-"$scratch"/stack-lint_0.0.0-test_*/stack-lint --version >"$scratch/output"
+"$scratch/unpacked/stack-lint" --version >"$scratch/output"
 expect "version" '^stack-lint 0.0.0-test$'
 
 GITHUB_ACTION_PATH=$root RUNNER_TEMP=$scratch GITHUB_STEP_SUMMARY=$scratch/summary INPUT_ARGS='--quiet stack.yaml' \
