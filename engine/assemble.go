@@ -35,7 +35,7 @@ func (s *Snapshot) assemble(selections []*selection) *Report {
 			as.note(j)
 			for _, d := range slices.Concat(j.diagnostics, j.extra) {
 				switch {
-				case d.NeedsEnvironment && j.inferred && (d.Rule != model.RuleMissingProperty || sel.setsDefaults):
+				case sel.leavesOpen(j, d):
 					if !s.configOf(d.Span.File.Path).Excludes(d.Span.File.Path) {
 						unpaired, settle = append(unpaired, d), cmp.Or(settle, j)
 					}
@@ -57,7 +57,7 @@ func (s *Snapshot) assemble(selections []*selection) *Report {
 		report.Notes = append(report.Notes, sel.remarks()...)
 		for _, j := range sel.jobs {
 			if j.Template != "" {
-				report.Stacks = append(report.Stacks, Stack{j.Name, j.platform.Name, j.Template, j.Environments, j.pairing, as.plan(j)})
+				report.Stacks = append(report.Stacks, Stack{j.Name, j.platform.Name, j.Template, j.Environments, j.pairing, as.plan(sel, j)})
 			}
 		}
 	}
@@ -154,11 +154,14 @@ func (as *assembly) diagnostic(d model.Diagnostic) Diagnostic {
 	return public
 }
 
-func (as *assembly) plan(j *job) *Plan {
+func (as *assembly) plan(sel *selection, j *job) *Plan {
 	if j.plan == nil {
 		return nil
 	}
 	p := &Plan{Base: j.old.name, Absent: j.plan.Base == plan.Absent, Broken: j.plan.Base == plan.Broken, Rejected: j.plan.Rejected}
+	p.Rejected = p.Rejected || slices.ContainsFunc(j.diagnostics, func(d model.Diagnostic) bool {
+		return d.NeedsEnvironment && d.Severity == model.Error && !sel.leavesOpen(j, d)
+	})
 	for _, c := range j.plan.Changes {
 		if c.Action.String() == "none" {
 			continue

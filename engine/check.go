@@ -154,7 +154,7 @@ func (sel *selection) run(ctx context.Context, jobs []*job) error {
 	failures := make([]error, len(jobs))
 	project.InParallel(len(jobs), func(i int) {
 		if failures[i] = ctx.Err(); failures[i] == nil {
-			if failures[i] = jobs[i].prepare(); failures[i] == nil {
+			if failures[i] = jobs[i].prepare(sel.mode); failures[i] == nil {
 				jobs[i].run()
 			}
 		}

@@ -44,10 +44,10 @@ type outcome struct {
 }
 
 // prepare makes the job's request.
-func (j *job) prepare() (err error) {
+func (j *job) prepare(m mode) (err error) {
 	s := j.area.snapshot
 	j.request = analysis.Request{
-		Platform: j.platform, Cache: s.workspace.cache, Release: j.Release, Inferred: j.inferred,
+		Platform: j.platform, Cache: s.workspace.cache, Release: j.Release, Inferred: j.inferred, Unedited: m == asRoot,
 		New: analysis.Version{Files: j.area.files, Template: j.Template, Environments: j.Environments, Parameters: j.Parameters},
 	}
 	j.request.Types, j.extra = s.typesIn(j.platform, filepath.Dir(j.subject()))
@@ -103,7 +103,7 @@ func (j *job) oldVersion() *analysis.Version {
 func (j *job) run() {
 	w := j.area.snapshot.workspace
 	slot := fmt.Sprintf("%q %q %q", j.Name, j.Template, j.Environments)
-	inputs := fmt.Sprintf("%s %d %v %q %s", j.platform.Name, j.Release, j.inferred, j.Parameters, j.old.commit)
+	inputs := fmt.Sprintf("%s %d %v %v %q %s", j.platform.Name, j.Release, j.inferred, j.request.Unedited, j.Parameters, j.old.commit)
 	if old := j.request.Old; old != nil {
 		inputs += fmt.Sprintf("%q %q", old.Template, old.Environments)
 	}

@@ -15,6 +15,12 @@ import (
 // unpairedPlaces is how many places the note lists.
 const unpairedPlaces = 5
 
+// leavesOpen reports whether a finding may only mean that one of a stack's environments was not found.
+// A nested template's parameter can come from one only in a project that gives defaults at all.
+func (sel *selection) leavesOpen(j *job, d model.Diagnostic) bool {
+	return d.NeedsEnvironment && j.inferred && (d.Rule != model.RuleMissingProperty || sel.setsDefaults)
+}
+
 // unpairedNote makes one note of all that pairing left open: the findings that an environment
 // could mend, the first of which was met in a job, and the environments that have no template.
 func (as *assembly) unpairedNote(open []model.Diagnostic, first *job) []model.Diagnostic {
