@@ -22,10 +22,12 @@ func composites() map[string]*model.Composite {
 		"OS::Heat::ResourceGroup": {
 			Members: groupMembers, Attribute: groupAttribute, Sizing: []string{"count", "removal_policies", "removal_policies_mode"},
 			MemberType: []string{"resource_def", "type"}, MemberProperties: []string{"resource_def", "properties"}, Collectors: []string{"attributes"},
+			Forwards: true,
 		},
 		"OS::Heat::ResourceChain": {
 			Members: chainMembers, Attribute: groupAttribute, Sizing: []string{"resources"},
 			MemberType: []string{"resources", "*"}, MemberProperties: []string{"resource_properties"}, Collectors: []string{"attributes"},
+			Forwards: true,
 		},
 		"OS::Heat::AutoScalingGroup": {
 			Members: scalingMembers, Attribute: scalingAttribute, Sizing: []string{"desired_capacity", "max_size", "min_size"},

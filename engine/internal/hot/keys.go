@@ -64,7 +64,7 @@ var parameterKeys = keys{
 	{Name: "default", Role: model.RoleDefault, Doc: "The value if none is given."},
 	{Name: "hidden", Role: model.RoleHidden, Doc: "Whether the value is a secret."},
 	{Name: "immutable", Role: model.RoleImmutable, Doc: "Whether an update that changes the value is refused."},
-	{Name: "constraints", Kinds: []syntax.Kind{syntax.List, syntax.Null}, Doc: "Limits on the value."},
+	{Name: "constraints", Role: model.RoleConstraints, Kinds: []syntax.Kind{syntax.List, syntax.Null}, Doc: "Limits on the value."},
 	{Name: "tags", Kinds: function.List, Since: queens, Doc: "Words by which tools sort the parameter."},
 	{Name: "schema", Doc: "Accepted, and has no effect."},
 }
@@ -77,6 +77,12 @@ var constraintKeys = keys{
 	{Name: "allowed_pattern", Doc: "A regular expression that the whole string must match."},
 	{Name: "custom_constraint", Doc: "A named check, such as ip_addr or nova.flavor."},
 	{Name: "description", Role: model.RoleDescription, Doc: "The message for a value that breaks the constraint."},
+}
+
+var groupKeys = keys{
+	{Name: "label", Doc: "A name for people to read."},
+	{Name: "description", Role: model.RoleDescription, Doc: "What the parameters have in common."},
+	{Name: "parameters", Role: model.RoleParameters, Doc: "The names of the parameters, in order."},
 }
 
 var outputKeys = keys{

@@ -107,7 +107,7 @@ func language(d *model.Dialect, version string) *model.Language {
 	l := &model.Language{
 		Dialect: d, Version: version,
 		Sections: sections.at(version), ResourceKeys: resourceKeys(version).at(version), ParameterKeys: parameterKeys.at(version),
-		OutputKeys: outputKeys.at(version), ConstraintKeys: constraintKeys.at(version),
+		OutputKeys: outputKeys.at(version), ConstraintKeys: constraintKeys.at(version), GroupKeys: groupKeys.at(version),
 		Functions: functions{}, ConditionFunctions: functions{}, Later: map[string]model.Newer{},
 		Pseudo: map[string]model.Pseudo{
 			"OS::stack_name": {Kind: schema.String, PerStack: true, Meaning: "stack name", Doc: "The name of this stack."},

@@ -53,10 +53,11 @@ const (
 	RoleCreationPolicy Role = "creation_policy"
 	RoleExternalID     Role = "external_id"
 
-	RoleDefault   Role = "default"
-	RoleHidden    Role = "hidden"
-	RoleImmutable Role = "immutable"
-	RoleValue     Role = "value"
+	RoleDefault     Role = "default"
+	RoleHidden      Role = "hidden"
+	RoleImmutable   Role = "immutable"
+	RoleConstraints Role = "constraints"
+	RoleValue       Role = "value"
 	// RoleExpression is evaluated and checked, and has no further meaning.
 	RoleExpression Role = "expression"
 )
@@ -108,6 +109,8 @@ type Language struct {
 	Sections, ResourceKeys, ParameterKeys, OutputKeys Keys
 	// ConstraintKeys are the keys of an item in a parameter's list of constraints, if it has one.
 	ConstraintKeys Keys
+	// GroupKeys are the keys of an item in the section with RoleGroups. Only editors use them.
+	GroupKeys Keys
 
 	Functions, ConditionFunctions map[string]*Function
 	// Later gives, for each function that this version lacks, the first version that has it.
@@ -186,6 +189,8 @@ type Function struct {
 	Variadic bool
 	// References finds names that Names cannot describe. It may be nil.
 	References func(arg *Expr) []Reference
+	// Embeds means that the first item is a text with names in it, as in "${name}" and "${resource.attribute}".
+	Embeds bool
 	// Lazy functions evaluate their own argument. The first item of a Lazy function is a condition.
 	Lazy bool
 	// Unparsed means that the engine only checks the form of the argument in a resource that is enabled.

@@ -66,6 +66,8 @@ type Coercion struct {
 
 // Nesting is what a template that is used as a type offers beyond its outputs.
 type Nesting struct {
+	// ByProperty means that no template can be a type: only a Composite's property names one.
+	ByProperty bool
 	// IDOutput is the output that, if declared, is the resource's id.
 	IDOutput string
 	// InnerPrefix starts an attribute name that reaches a resource inside.
@@ -115,6 +117,8 @@ type Composite struct {
 	MemberType, MemberProperties []string
 	// Collectors are the attributes that are followed by the name of an attribute of the members.
 	Collectors []string
+	// Forwards means that an attribute of the members may be read from the group itself.
+	Forwards bool
 }
 
 // Group is a resource of a Composite type.
