@@ -83,7 +83,6 @@ STAKES: list[tuple[str, str, list[str]]] = [
             "OS::Heat::StructuredConfig",
             "OS::Heat::SwiftSignal",
             "OS::Heat::SwiftSignalHandle",
-            "OS::Heat::TestResource",
             "OS::Heat::UpdateWaitConditionHandle",
             "OS::Heat::Value",
             "OS::Heat::WaitCondition",
