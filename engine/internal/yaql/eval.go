@@ -150,8 +150,6 @@ func (e *evaluator) let(n *node, outer *scope) *scope {
 		if arg.kind == pair {
 			need(arg.args[0].kind == word)
 			name, arg = arg.args[0].text, arg.args[1]
-			// These are the names of the function's own parameters.
-			need(name != "args" && name != "kwargs")
 		}
 		s = &scope{s, name, e.eval(arg, outer)}
 	}

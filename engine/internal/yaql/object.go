@@ -100,7 +100,7 @@ func field(key, v *value.Value) value.Field {
 }
 
 func isNull(v *value.Value) bool {
-	need(!v.Opaque() || v.Present())
+	need(!v.Opaque() || v.Present() || v.IsTerm(value.Parameter))
 	return v.Kind == value.Null
 }
 

@@ -89,6 +89,8 @@ func (p *Program) Uses() (keys []string, ok bool) {
 			return inLambda || n.text != firstArgument
 		case n.kind == call && (n.text == "call" || n.text == "def"):
 			return false // These can reach any variable, and change what a name means.
+		case n.kind == binary && n.text == "->" && (n.args[0].kind != call || n.args[0].text != "let"):
+			return false // The scope may be one that was saved outside a lambda.
 		case !inLambda && n.isMember() && n.args[0].isData():
 			keys = append(keys, n.args[1].text)
 			return true
