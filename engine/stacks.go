@@ -11,8 +11,8 @@ import (
 // stacksOf returns the requests of the stacks that read a file, or of the file as its own root.
 // It is empty for an environment that is in no stack, and for a file that is not ours.
 func (s *Snapshot) stacksOf(ctx context.Context, path string) (requests []analysis.Request, err error) {
-	selections, err := s.analyse(ctx, ifKnown, []string{path})
-	if err != nil {
+	selections, err := s.analyseKnown(ctx, []string{path})
+	if selections == nil {
 		return nil, err
 	}
 	for _, j := range selections[0].jobs {
@@ -30,18 +30,22 @@ type indexed struct {
 	Environment bool
 }
 
-// index lists the templates and environments of the project around Options.Dir, sorted.
-func (s *Snapshot) index(ctx context.Context) (files []indexed, err error) {
-	a := s.areaOf(s.workspace.options.Dir)
+// index lists the templates and environments of the project around a path, sorted.
+func (s *Snapshot) index(ctx context.Context, around string) (files []indexed, err error) {
+	a := s.areaOf(around)
 	s.indexing.Lock()
 	defer s.indexing.Unlock()
 	x, err := a.index()
 	if err != nil {
 		return nil, err
 	}
+	return indexedOf(x), ctx.Err()
+}
+
+func indexedOf(x *project.Index) []indexed {
 	return mapped(x.Entries, func(e *project.Entry) indexed {
 		return indexed{e.File.Path, x.PlatformOf(e), e.Kind == project.Environment}
-	}), ctx.Err()
+	})
 }
 
 // platformOf returns the platform that a file is for: Heat, unless something says otherwise.

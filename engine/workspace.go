@@ -60,6 +60,9 @@ type Workspace struct {
 	configs  table[string, *project.Config]
 	commits  table[[2]string, *commit]
 	outcomes table[string, *outcome]
+
+	// surroundings are a guess, for completion alone.
+	surroundings table[string, surroundings]
 }
 
 // New returns a workspace. It must be closed.

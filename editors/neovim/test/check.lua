@@ -1,0 +1,94 @@
+-- Drives real Neovim with the configuration beside this folder. Run it in an empty folder, with stack-lsp on PATH:
+--   nvim --clean -n --headless -l check.lua
+vim.opt.runtimepath:prepend(vim.fs.dirname(vim.fs.dirname(vim.fs.abspath(arg[0]))))
+vim.cmd('filetype on | runtime! ftdetect/stack_lsp.lua')
+vim.lsp.enable('stack_lsp')
+
+local function git(...)
+  local result = vim.system({ 'git', '-c', 'user.name=test', '-c', 'user.email=test@example.invalid', ... }):wait()
+  assert(result.code == 0, result.stderr)
+end
+
+local function await(what, condition)
+  assert(vim.wait(20000, condition, 10), what .. ': no; the diagnostics are ' .. vim.inspect(vim.diagnostic.get()))
+  io.stdout:write('ok: ', what, '\n')
+end
+
+local function findings()
+  local each = function(d)
+    return ('%d:%d %s'):format(d.lnum + 1, d.col + 1, d.code)
+  end
+  return table.concat(vim.tbl_map(each, vim.diagnostic.get(0)), ', ')
+end
+
+local function expect(what, wanted)
+  await(what, function()
+    return findings() == wanted
+  end)
+end
+
+local function set_line(number, text)
+  vim.api.nvim_buf_set_lines(0, number - 1, number, true, { text })
+end
+
+local function ask(method, line, column)
+  local client = vim.lsp.get_clients({ bufnr = 0 })[1]
+  local position = { line = line - 1, character = column - 1 }
+  local answer = client:request_sync(method, { textDocument = { uri = vim.uri_from_bufnr(0) }, position = position }, 20000)
+  return assert(answer.result, vim.inspect(answer))
+end
+
+vim.fn.writefile({
+  'heat_template_version: 2018-08-31',
+  'parameters:',
+  '  size: {type: string, default: small}',
+  'resources:',
+  '  db:',
+  '    type: OS::Nova::Server',
+  '    properties:',
+  '      flavor: {get_param: size}',
+  '      image: debian',
+  '      availability_zone: east',
+  '      metadata: {}',
+}, 'stack.template')
+git('init', '--quiet')
+git('add', '.')
+git('commit', '--message=Add a stack')
+
+vim.cmd.edit('stack.template')
+set_line(11, '      metadata: {é😀: {get_param: sise}}')
+expect('a mistake is underlined', '11:38 undefined-parameter')
+vim.api.nvim_win_set_cursor(0, { 11, 38 })
+vim.lsp.buf.code_action({
+  apply = true,
+  filter = function(action)
+    return action.title:find('^Change')
+  end,
+})
+expect('its quick fix mends it', '')
+assert(vim.api.nvim_get_current_line() == '      metadata: {é😀: {get_param: size}}')
+
+set_line(10, '      availability_zone: west')
+expect('an unsaved edit warns of a replacement', '10:26 replacement')
+await('the resource has a lens', function()
+  return vim.inspect(vim.lsp.codelens.get({ bufnr = 0 })):find('will be replaced: availability_zone') ~= nil
+end)
+assert(ask('textDocument/hover', 10, 8).contents.value:find('replaces the resource'))
+assert(ask('textDocument/definition', 8, 28)[1].range.start.line == 2)
+
+vim.cmd.write()
+git('commit', '--all', '--message=Move the server')
+expect('a commit clears the warning', '')
+
+vim.api.nvim_win_set_cursor(0, { 3, 2 })
+vim.lsp.buf.rename('flavor')
+await('a rename reaches the uses', function()
+  return vim.fn.getline(8) == '      flavor: {get_param: flavor}'
+end)
+
+set_line(11, '      key_')
+local labels = vim.tbl_map(function(item)
+  return item.label
+end, ask('textDocument/completion', 11, 11).items)
+assert(vim.list_contains(labels, 'key_name'), vim.inspect(labels))
+io.stdout:write('ok: hover, definition and completion answer\n')

@@ -1,0 +1,239 @@
+package query
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/source"
+	"stack-lint/engine/internal/syntax"
+)
+
+// Completions is what may be written at a position.
+type Completions struct {
+	// Span is what each item replaces.
+	Span  source.Span
+	Items []Completion
+	// Partial means that more typing would give other items.
+	Partial bool
+	// Expected means that one of a set of names belongs here, and not any text.
+	Expected bool
+}
+
+// Completion is one thing that may be written.
+type Completion struct {
+	Label       string
+	Kind        Kind
+	Detail, Doc string
+	// Text is what is inserted, and Snippet a fuller form with tab stops, if there is one.
+	Text, Snippet string
+	Deprecated    bool
+}
+
+const (
+	// standIn is the word at the cursor while an environment is read, since its reader drops empty ones.
+	standIn = "\uFDD2"
+	// mostDescribed is how many names are looked up. Of a longer list, which can only be of types, the names alone are given.
+	mostDescribed = 400
+)
+
+// Complete returns what may be written at an offset, best first.
+func (p *Project) Complete(path string, offset int) Completions {
+	text, err := p.Loader.Read(path)
+	if err != nil {
+		return Completions{}
+	}
+	doc, cursor := syntax.Repair(text, offset, p.Platform.Mode)
+	if doc.Root == nil || cursor.Role == syntax.Nothing || len(cursor.Path) == 0 {
+		return Completions{Span: cursor.Replace}
+	}
+	environment := p.IsEnvironment(path)
+	if environment {
+		standInFor(cursor)
+	}
+	c := &completer{file: p.keep(fileKey{path, environment}, p.reading(doc, environment)), Cursor: cursor}
+	c.out.Span = cursor.Replace
+	if c.Quote != 0 && !c.Unclosed {
+		c.out.Span.End++
+	}
+	c.gather()
+	return c.out
+}
+
+func standInFor(cursor syntax.Cursor) {
+	last := cursor.Path[len(cursor.Path)-1]
+	last.Target().Text = standIn
+	if last.InKey {
+		last.Pair.Name = standIn
+		if n := last.Pair.Value; n.Kind == syntax.Null {
+			n.Kind, n.Text = syntax.String, "x"
+		}
+	}
+}
+
+type completer struct {
+	*file
+	syntax.Cursor
+	out Completions
+}
+
+func (c *completer) gather() {
+	last, above := c.Path[len(c.Path)-1], c.Path[:len(c.Path)-1]
+	if c.environment != nil && (len(above) > 0 || !last.InKey) {
+		if s := c.environmentSlot(c.Replace); s != nil && last.InKey {
+			c.offerKeys(s.values, last.Node)
+			return
+		} else if s != nil {
+			c.offerValues(s, last)
+			return
+		}
+	}
+	if c.Role == syntax.Value {
+		s := c.follow(c.Path)
+		if !c.InTag {
+			c.offerValues(c.inside(s, last.Target()), last)
+		}
+		if c.InTag || c.Tag == "" && c.Quote == 0 && !c.InText {
+			c.offerCalls(s, c.callText)
+		}
+		return
+	}
+	s := c.inside(c.follow(above), last.Node)
+	c.offerKeys(s.keys, last.Node)
+	if c.Role == syntax.KeyOrValue || c.NeedsDash {
+		c.offerValues(s, last)
+	}
+	if len(last.Node.Pairs) == 1 {
+		c.offerCalls(s, c.keyText)
+	}
+	c.out.Expected = c.out.Expected && c.InFlow
+}
+
+func (c *completer) offerKeys(set names, in *syntax.Node) {
+	written := map[string]bool{}
+	for _, pair := range in.Pairs {
+		written[pair.Name] = written[pair.Name] || pair.Key != c.Path[len(c.Path)-1].Target()
+	}
+	c.offer(set, c.Prefix, func(name string) bool { return !written[name] }, c.keyText)
+}
+
+func (c *completer) offerValues(s *slot, at syntax.Step) {
+	set, start := s.values, 0
+	if s.words != nil {
+		set, start = s.words(c.Prefix)
+	} else if c.InText {
+		return
+	}
+	write := func(t *thing) (string, string) { return c.valueText(t, s, at) }
+	if start > 0 || c.InText {
+		// Only the last part of the word is replaced, and what is around it stays.
+		rest := c.Replace.Text()[len(c.Prefix):]
+		if end := strings.IndexAny(rest, "/} \"'"); end >= 0 {
+			rest = rest[:end]
+		}
+		c.out.Span = c.Replace.File.Span(int(c.Replace.Start)+start, int(c.Replace.Start)+len(c.Prefix)+len(rest))
+		write = func(t *thing) (string, string) { return t.name, "" }
+	}
+	c.offer(set, c.Prefix[start:], nil, write)
+}
+
+func (c *completer) offerCalls(s *slot, write func(*thing) (string, string)) {
+	if s.calls == nil {
+		return
+	}
+	expected := c.out.Expected
+	set := c.functions(s)
+	if c.InTag {
+		set.list = func() []string {
+			return slices.DeleteFunc(c.functions(s).all(), func(name string) bool { return c.tagOf(name) == "" })
+		}
+	}
+	first := len(c.out.Items)
+	c.offer(set, "", nil, write)
+	for i := first; i < len(c.out.Items) && c.Role == syntax.Value; i++ {
+		c.out.Items[i].Label = cmp.Or(c.tagOf(c.out.Items[i].Label), c.out.Items[i].Label)
+	}
+	c.out.Expected = expected
+}
+
+// offer adds the wanted names of a set, required ones first and deprecated ones last.
+func (c *completer) offer(set names, typed string, wanted func(string) bool, write func(*thing) (plain, snippet string)) {
+	list := union(set).all()
+	if len(list) > mostDescribed {
+		c.out.Partial = true
+		list = slices.DeleteFunc(list, func(name string) bool { return !Matches(typed, name) })
+	}
+	var things []*thing
+	for _, name := range list {
+		if name == "" || name == standIn || wanted != nil && !wanted(name) {
+			continue
+		}
+		t := &thing{name: name, kind: Type}
+		if len(list) <= mostDescribed || !strings.Contains(name, "::") {
+			t = set.get(name)
+		}
+		if t != nil && !t.retired {
+			things = append(things, t)
+		}
+	}
+	rank := func(t *thing) int {
+		switch {
+		case t.required:
+			return 0
+		case t.deprecated:
+			return 2
+		}
+		return 1
+	}
+	slices.SortStableFunc(things, func(a, b *thing) int { return rank(a) - rank(b) })
+	for _, t := range things {
+		item := Completion{Label: t.name, Kind: t.kind, Detail: t.detail, Deprecated: t.deprecated}
+		if t.required {
+			item.Detail = strings.TrimSpace(item.Detail + " (required)")
+		}
+		if t.doc != nil {
+			item.Doc = t.doc()
+		}
+		item.Text, item.Snippet = write(t)
+		c.out.Items, c.out.Expected = append(c.out.Items, item), true
+	}
+}
+
+// Matches reports whether a name has the typed letters in that order, in any case.
+func Matches(typed, name string) bool {
+	rest := strings.ToLower(name)
+	for _, r := range strings.ToLower(typed) {
+		var found bool
+		if _, rest, found = strings.Cut(rest, string(r)); !found {
+			return false
+		}
+	}
+	return true
+}
+
+// Start completes the first key of a file that is nothing of ours yet, once two letters of it are a version key's.
+func Start(text *source.File, offset int, platforms func() []*model.Platform) Completions {
+	const longest = 4 << 10 // room for a licence
+	if len(text.Text) > longest {
+		return Completions{}
+	}
+	doc, cursor := syntax.Repair(text, offset, syntax.Verbatim)
+	if doc.Root == nil || len(doc.Root.Pairs) != 1 || len(cursor.Path) != 1 || cursor.Role != syntax.Key {
+		return Completions{}
+	}
+	c := &completer{Cursor: cursor, out: Completions{Span: cursor.Replace, Partial: true}}
+	if c.Quote != 0 && !c.Unclosed {
+		c.out.Span.End++
+	}
+	var keys []string
+	for _, platform := range platforms() {
+		for _, dialect := range platform.Dialects {
+			if len(c.Prefix) >= 2 && strings.HasPrefix(strings.ToLower(dialect.VersionKey), strings.ToLower(c.Prefix)) {
+				keys = append(keys, dialect.VersionKey)
+			}
+		}
+	}
+	c.offer(words(Keyword, keys...), c.Prefix, nil, c.keyText)
+	return c.out
+}

@@ -1,0 +1,187 @@
+package query
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/source"
+	"stack-lint/engine/internal/syntax"
+)
+
+func (p *Project) wordAt(path string, offset int) (*file, word) {
+	f := p.open(path)
+	if f == nil {
+		return nil, word{}
+	}
+	if f.guessed {
+		// The likeliest place of the fault is the cursor's.
+		if doc, _ := syntax.Repair(f.doc.File, offset, p.Platform.Mode); doc.Root != nil {
+			f = p.keep(fileKey{path, f.environment != nil}, p.reading(doc, f.environment != nil))
+		}
+	}
+	return f, f.wordAt(offset)
+}
+
+// Hover describes the word at an offset, in Markdown. That is empty if there is nothing to say.
+func (p *Project) Hover(path string, offset int) (markdown string, span source.Span) {
+	_, w := p.wordAt(path, offset)
+	if w.thing == nil || w.doc == nil {
+		return "", source.Span{}
+	}
+	if w.more != nil {
+		return paragraphs(w.doc(), w.more()), w.span
+	}
+	return w.doc(), w.span
+}
+
+// Definition returns where the word at an offset is declared, or the start of the file that it names.
+func (p *Project) Definition(path string, offset int) (found []source.Span) {
+	_, w := p.wordAt(path, offset)
+	switch {
+	case w.thing == nil:
+		return nil
+	case w.file != "":
+		if text, err := p.Loader.Read(w.file); err == nil {
+			return []source.Span{text.Span(0, 0)}
+		}
+	}
+	if w.definition.Valid() {
+		return []source.Span{w.definition}
+	}
+	for _, m := range w.mentionsAt(offset) {
+		if m.declared.Valid() {
+			found = append(found, model.Within(m.declared, m.name))
+		}
+	}
+	return sorted(found)
+}
+
+// spanOf returns where a word spells one of its mentions.
+func (w word) spanOf(m mention) source.Span {
+	if w.span.Text() != w.name {
+		return w.span
+	}
+	start := int(w.span.Start) + m.at
+	return w.span.File.Span(start, start+len(m.name))
+}
+
+// mentionsAt returns the mentions under the cursor or, if it is on none, those of the word's last part.
+func (w word) mentionsAt(offset int) []mention {
+	if w.thing == nil || len(w.mentions) == 0 {
+		return nil
+	}
+	at := w.mentions[0].at
+	for _, m := range w.mentions {
+		if w.spanOf(m).Contains(offset) {
+			at = m.at
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(w.mentions), func(m mention) bool { return m.at != at })
+}
+
+// occurrence is a place that spells a symbol.
+type occurrence struct {
+	span     source.Span
+	file     *file
+	siblings *syntax.Node
+	// all are the symbols that the place stands for: it may set a parameter of several templates.
+	all []mention
+}
+
+func (o occurrence) declares() bool {
+	return slices.ContainsFunc(o.all, func(m mention) bool { return m.declared.File == o.span.File && m.declared.Contains(int(o.span.Start)) })
+}
+
+// reach returns the files that may spell a symbol which was met in f.
+func (f *file) reach(s symbol) []*file {
+	if home := f.nested(s.path); s.path != "" && home != nil {
+		f = home
+	}
+	files := []*file{f}
+	if s.kind == Condition || s.kind == Mapping {
+		return files
+	}
+	for _, t := range f.inStacks() {
+		for _, other := range slices.Concat(t.walk(), t.environments) {
+			if !slices.Contains(files, other) {
+				files = append(files, other)
+			}
+		}
+	}
+	return slices.DeleteFunc(files, func(other *file) bool { return !strings.Contains(other.doc.File.Text, s.name) })
+}
+
+func (f *file) occurrences(s symbol) (found []occurrence) {
+	files := f.reach(s)
+	if !slices.Contains(files, f) {
+		files = append(files, f)
+	}
+	for _, other := range files {
+		for _, w := range other.words(func(text string) bool { return strings.Contains(text, s.name) }) {
+			for _, m := range w.mentions {
+				if m.symbol == s {
+					span := w.spanOf(m)
+					found = append(found, occurrence{span, other, w.siblings, w.mentionsAt(int(span.Start))})
+				}
+			}
+		}
+	}
+	return found
+}
+
+// References returns the declarations and the uses of the name at an offset.
+func (p *Project) References(path string, offset int) (declarations, uses []source.Span) {
+	f, w := p.wordAt(path, offset)
+	seen := map[symbol]bool{}
+	for _, m := range w.mentionsAt(offset) {
+		if seen[m.symbol] {
+			continue
+		}
+		seen[m.symbol] = true
+		for _, o := range f.occurrences(m.symbol) {
+			if o.declares() {
+				declarations = append(declarations, o.span)
+			} else {
+				uses = append(uses, o.span)
+			}
+		}
+	}
+	return sorted(declarations), sorted(uses)
+}
+
+func compareSpans(a, b source.Span) int {
+	return cmp.Or(strings.Compare(a.File.Path, b.File.Path), cmp.Compare(a.Start, b.Start))
+}
+
+// sorted orders spans and drops repeats, as YAML's aliases make.
+func sorted(spans []source.Span) []source.Span {
+	slices.SortFunc(spans, compareSpans)
+	return slices.CompactFunc(spans, func(a, b source.Span) bool { return compareSpans(a, b) == 0 })
+}
+
+// Link is a word that names a file or has a page on the web.
+type Link struct {
+	Span      source.Span
+	File, URL string
+}
+
+// Links returns a file's links to files that exist, and to the web.
+func (p *Project) Links(path string) (links []Link) {
+	f := p.open(path)
+	if f == nil {
+		return nil
+	}
+	for _, w := range f.words(func(text string) bool { return text != "" }) {
+		if w.file != "" {
+			if _, err := p.Loader.Read(w.file); err == nil {
+				links = append(links, Link{Span: w.span, File: w.file})
+			}
+		} else if webLink("", w.url) != "" {
+			links = append(links, Link{Span: w.span, URL: w.url})
+		}
+	}
+	slices.SortStableFunc(links, func(a, b Link) int { return compareSpans(a.Span, b.Span) })
+	return slices.CompactFunc(links, func(a, b Link) bool { return a.Span.Start == b.Span.Start })
+}

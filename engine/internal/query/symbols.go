@@ -1,0 +1,60 @@
+package query
+
+import (
+	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/source"
+	"stack-lint/engine/internal/syntax"
+)
+
+// Symbol is an entry of a file's outline.
+type Symbol struct {
+	Name, Detail string
+	Kind         Kind
+	// Span is the name, and Extent the name with all that follows it.
+	Span, Extent source.Span
+	Children     []Symbol
+}
+
+// Symbols returns a file's sections, each with the names in it. It never shows a value.
+func (p *Project) Symbols(path string) (sections []Symbol) {
+	f := p.open(path)
+	if f == nil {
+		return nil
+	}
+	top := f.top()
+	for _, pair := range f.doc.Root.Pairs {
+		key := top.keys.get(pair.Name)
+		if key == nil || len(pair.Value.Pairs) == 0 {
+			continue
+		}
+		section, declared := symbolOf(pair, Keyword), key.value(pair.Value).keys
+		for _, entry := range pair.Value.Pairs {
+			child := symbolOf(entry, Property)
+			if t := declared.get(entry.Name); t != nil {
+				child.Kind, child.Detail = t.kind, t.detail
+			}
+			// An entry that a YAML merge brings in is written elsewhere.
+			if isBlank := oneLine(entry.Name) == ""; !isBlank && section.Extent.Contains(int(child.Span.Start)) {
+				section.Children = append(section.Children, child)
+			}
+		}
+		sections = append(sections, section)
+	}
+	return sections
+}
+
+func symbolOf(pair syntax.Pair, kind Kind) Symbol {
+	extent := pair.Key.Span
+	extent.End = max(extent.End, pair.Value.Span.End)
+	return Symbol{Name: pair.Name, Kind: kind, Span: model.Within(pair.Key.Span, pair.Name), Extent: extent}
+}
+
+// ResourcesLine returns the line of a template's section of resources, or else the first.
+func (p *Project) ResourcesLine(path string) int {
+	if f := p.nested(path); f != nil {
+		if pair := f.doc.Root.Pair(f.language().Sections.For(model.RoleResources).Name); pair != nil {
+			return f.doc.File.LineOf(int(pair.Key.Span.Start))
+		}
+	}
+	return 1
+}

@@ -1,0 +1,117 @@
+package engine
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"stack-lint/engine/internal/analysis"
+	"stack-lint/engine/internal/load"
+	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/project"
+	"stack-lint/engine/internal/query"
+)
+
+// project returns what a question about a file is put to, or nil if the file is not ours.
+func (s *Snapshot) project(ctx context.Context, path string) *query.Project {
+	if !s.Recognizes(path) {
+		return nil
+	}
+	return s.projectOn(ctx, path, s.platformOf(path), func() []indexed {
+		files, _ := s.index(ctx, path) // the check reports what is wrong
+		return files
+	})
+}
+
+func (s *Snapshot) projectOn(ctx context.Context, path string, platform *model.Platform, index func() []indexed) *query.Project {
+	return &query.Project{
+		Platform: platform,
+		Loader:   load.New(s.workspace.cache, s.areaOf(path).files, platform),
+		Stacks: func(path string) []analysis.Request {
+			requests, _ := s.stacksOf(ctx, path) // the check reports what is wrong
+			return slices.DeleteFunc(requests, func(r analysis.Request) bool { return r.Platform != platform })
+		},
+		Index: sync.OnceValues(func() (templates, environments []string) {
+			for _, file := range index() {
+				if file.Platform == platform && file.Environment {
+					environments = append(environments, file.Path)
+				} else if file.Platform == platform {
+					templates = append(templates, file.Path)
+				}
+			}
+			return templates, environments
+		}),
+		IsEnvironment: func(path string) bool {
+			file, err := s.files.Read(path)
+			return err == nil && s.workspace.entry(file).Kind == project.Environment
+		},
+	}
+}
+
+// analyseKnown analyses the files of an editor. If that fails and validation alone does not, it gives that with the error.
+func (s *Snapshot) analyseKnown(ctx context.Context, paths []string) ([]*selection, error) {
+	selections, err := s.analyse(ctx, ifKnown, paths)
+	if err != nil && ctx.Err() == nil {
+		bare := s.workspace.snapshot(NoBase(), s.overlay, nil)
+		s.watches.set(strings.Join(paths, "\x00"), bare.Stale)
+		selections, _ = bare.analyse(ctx, ifKnown, paths) // the first error says it all
+	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	for _, sel := range selections {
+		sel.remember()
+	}
+	return selections, err
+}
+
+// surroundings is what the last check of a well-formed file found around it. It holds no file's text.
+type surroundings struct {
+	platform *model.Platform
+	stacks   []analysis.Request
+	index    []indexed
+}
+
+// projectInHaste is for completion. Finding a file's stacks means checking
+// them, which cannot be waited for, and fails on half-typed text.
+func (s *Snapshot) projectInHaste(ctx context.Context, path string) *query.Project {
+	last, known := s.workspace.surroundings.get(path)
+	if !known || !s.Recognizes(path) {
+		return s.project(ctx, path)
+	}
+	p := s.projectOn(ctx, path, last.platform, func() []indexed { return last.index })
+	afresh := p.Stacks
+	p.Stacks = func(other string) []analysis.Request {
+		if other != path {
+			return afresh(other)
+		}
+		return last.stacks
+	}
+	return p
+}
+
+// remember keeps the surroundings of the files that an editor has had checked.
+func (sel *selection) remember() {
+	s := sel.snapshot
+	var index []indexed
+	s.withIndex(func() { index = indexedOf(sel.x) })
+	for _, path := range sel.named {
+		at := slices.IndexFunc(index, func(file indexed) bool { return file.Path == path })
+		if at < 0 {
+			continue
+		}
+		found, broken := surroundings{platform: index[at].Platform, index: index}, false
+		for _, j := range sel.jobs {
+			broken = broken || slices.ContainsFunc(j.diagnostics, func(d model.Diagnostic) bool { return d.Rule == model.RuleSyntax })
+			if _, read := j.reads[path]; read && j.Template != "" && j.platform == found.platform {
+				found.stacks = append(found.stacks, analysis.Request{
+					Platform: j.platform, Types: j.request.Types, New: analysis.Version{Template: j.Template, Environments: j.Environments},
+				})
+			}
+		}
+		if _, known := s.workspace.surroundings.get(path); !known || !broken {
+			s.workspace.surroundings.set(path, found)
+		}
+	}
+}

@@ -1,0 +1,68 @@
+package lsp
+
+import (
+	"context"
+	"fmt"
+
+	"go.lsp.dev/protocol"
+
+	"stack-lint/engine"
+)
+
+// kinds gives the icons of each kind of name.
+var kinds = [...]struct {
+	completion protocol.CompletionItemKind
+	symbol     protocol.SymbolKind
+}{
+	engine.KindKeyword:   {protocol.CompletionItemKindKeyword, protocol.SymbolKindNamespace},
+	engine.KindType:      {protocol.CompletionItemKindClass, protocol.SymbolKindClass},
+	engine.KindProperty:  {protocol.CompletionItemKindProperty, protocol.SymbolKindProperty},
+	engine.KindValue:     {protocol.CompletionItemKindEnumMember, protocol.SymbolKindConstant},
+	engine.KindFunction:  {protocol.CompletionItemKindFunction, protocol.SymbolKindFunction},
+	engine.KindParameter: {protocol.CompletionItemKindVariable, protocol.SymbolKindVariable},
+	engine.KindResource:  {protocol.CompletionItemKindStruct, protocol.SymbolKindObject},
+	engine.KindAttribute: {protocol.CompletionItemKindField, protocol.SymbolKindField},
+	engine.KindCondition: {protocol.CompletionItemKindConstant, protocol.SymbolKindBoolean},
+	engine.KindMapping:   {protocol.CompletionItemKindModule, protocol.SymbolKindStruct},
+	engine.KindFile:      {protocol.CompletionItemKindFile, protocol.SymbolKindFile},
+	engine.KindFolder:    {protocol.CompletionItemKindFolder, protocol.SymbolKindPackage},
+}
+
+func (r *request) completion(ctx context.Context, params *protocol.CompletionParams) (any, error) {
+	found, err := r.Complete(ctx, r.path, r.at)
+	if err != nil {
+		return nil, err
+	}
+	list := &protocol.CompletionList{IsIncomplete: found.Partial, Items: []protocol.CompletionItem{}}
+	// Indenting a line or typing a sentence must not bring up a list.
+	if trigger := params.Context.TriggerCharacter; trigger != nil && *trigger == " " && !found.Expected {
+		return list, nil
+	}
+	replaced := r.rangeOf(found.Location)
+	for i, c := range found.Items {
+		edit := &protocol.TextEdit{Range: replaced, NewText: c.Text}
+		item := protocol.CompletionItem{
+			Label: c.Label, Kind: kinds[c.Kind].completion, Detail: optional(c.Detail),
+			SortText: optional(fmt.Sprintf("%04d", i)), TextEdit: edit,
+		}
+		if c.Snippet != "" && r.client.TextDocument.Completion.CompletionItem.SnippetSupport {
+			edit.NewText, item.InsertTextFormat = c.Snippet, protocol.InsertTextFormatSnippet
+		}
+		if c.Doc != "" {
+			item.Documentation = markdown(c.Doc)
+		}
+		if c.Deprecated {
+			item.Tags = []protocol.CompletionItemTag{protocol.CompletionItemTagDeprecated}
+		}
+		list.Items = append(list.Items, item)
+	}
+	return list, nil
+}
+
+func (r *request) hover(ctx context.Context, _ *protocol.HoverParams) (any, error) {
+	found, err := r.Hover(ctx, r.path, r.at)
+	if found == nil {
+		return nil, err
+	}
+	return &protocol.Hover{Contents: markdown(found.Markdown), Range: new(r.rangeOf(found.Location))}, nil
+}

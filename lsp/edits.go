@@ -1,0 +1,85 @@
+package lsp
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"stack-lint/engine"
+)
+
+func (r *request) prepareRename(ctx context.Context, _ *protocol.PrepareRenameParams) (any, error) {
+	name, at, err := r.Renamable(ctx, r.path, r.at)
+	if err != nil {
+		return nil, err
+	}
+	return &protocol.PrepareRenamePlaceholder{Range: r.rangeOf(at), Placeholder: name}, nil
+}
+
+func (r *request) rename(ctx context.Context, params *protocol.RenameParams) (any, error) {
+	edits, warning, err := r.Rename(ctx, r.path, r.at, params.NewName)
+	if err != nil {
+		return nil, err
+	}
+	return r.workspaceEdit(edits, warning), nil
+}
+
+// workspaceEdit converts edits. If there is a warning, the editor asks before it applies them, or else shows it.
+func (r *request) workspaceEdit(edits []engine.Edit, warning string) *protocol.WorkspaceEdit {
+	const annotation = "warning"
+	byPath := map[string][]protocol.TextEdit{}
+	for _, edit := range edits {
+		byPath[edit.Path] = append(byPath[edit.Path], protocol.TextEdit{Range: r.rangeOf(edit.Location), NewText: edit.Text})
+	}
+	out, can := &protocol.WorkspaceEdit{}, r.client.Workspace.WorkspaceEdit
+	confirm := warning != "" && can.DocumentChanges && can.ChangeAnnotationSupport != nil
+	if confirm {
+		out.ChangeAnnotations = map[protocol.ChangeAnnotationIdentifier]protocol.ChangeAnnotation{
+			annotation: {Label: warning, NeedsConfirmation: new(true)},
+		}
+	} else if warning != "" {
+		r.show(protocol.MessageTypeWarning, warning)
+	}
+	if !can.DocumentChanges {
+		out.Changes = map[uri.URI][]protocol.TextEdit{}
+		for path, edits := range byPath {
+			out.Changes[r.documents.uri(path)] = edits
+		}
+		return out
+	}
+	for _, path := range slices.Sorted(maps.Keys(byPath)) {
+		change := &protocol.TextDocumentEdit{Edits: convert(byPath[path], func(edit protocol.TextEdit) protocol.TextDocumentEditElement {
+			if confirm {
+				return &protocol.AnnotatedTextEdit{TextEdit: edit, AnnotationID: annotation}
+			}
+			return &edit
+		})}
+		change.TextDocument.URI = r.documents.uri(path)
+		if doc := r.documents[path]; doc != nil {
+			change.TextDocument.Version = new(doc.version)
+		}
+		out.DocumentChanges = append(out.DocumentChanges, change)
+	}
+	return out
+}
+
+func (r *request) codeActions(ctx context.Context, params *protocol.CodeActionParams) (any, error) {
+	actions := []protocol.CodeAction{}
+	if only := params.Context.Only; len(only) > 0 && !slices.Contains(only, protocol.CodeActionKindQuickFix) {
+		return actions, nil
+	}
+	found, err := r.QuickFixes(ctx, r.path, int(params.Range.Start.Line)+1, int(params.Range.End.Line)+1)
+	r.tolerate(ctx, err)
+	for _, d := range found {
+		for _, fix := range d.Fixes {
+			actions = append(actions, protocol.CodeAction{
+				Title: fix.Title, Kind: new(protocol.CodeActionKindQuickFix), IsPreferred: new(fix.Sure),
+				Diagnostics: []protocol.Diagnostic{r.diagnostic(r.view, d)}, Edit: r.workspaceEdit(fix.Edits, ""),
+			})
+		}
+	}
+	return actions, nil
+}

@@ -1,0 +1,122 @@
+package lsp
+
+import (
+	"context"
+	"slices"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"stack-lint/engine"
+)
+
+func (r *request) locations(found []engine.Location) []protocol.Location {
+	return convert(found, func(l engine.Location) protocol.Location { return r.location(r.encoding, l) })
+}
+
+func (r *request) definition(ctx context.Context, _ *protocol.DefinitionParams) (any, error) {
+	found, err := r.Definition(ctx, r.path, r.at)
+	return r.locations(found), err
+}
+
+func (r *request) references(ctx context.Context, params *protocol.ReferenceParams) (any, error) {
+	declarations, uses, err := r.References(ctx, r.path, r.at)
+	if params.Context.IncludeDeclaration {
+		uses = slices.Concat(declarations, uses)
+	}
+	return r.locations(uses), err
+}
+
+func (r *request) highlights(ctx context.Context, _ *protocol.DocumentHighlightParams) (any, error) {
+	declarations, uses, err := r.References(ctx, r.path, r.at)
+	found := []protocol.DocumentHighlight{}
+	for i, l := range slices.Concat(declarations, uses) {
+		kind := protocol.DocumentHighlightKindRead
+		if i < len(declarations) {
+			kind = protocol.DocumentHighlightKindWrite
+		}
+		if l.Path == r.path {
+			found = append(found, protocol.DocumentHighlight{Range: r.rangeOf(l), Kind: kind})
+		}
+	}
+	return found, err
+}
+
+func (r *request) links(ctx context.Context, _ *protocol.DocumentLinkParams) (any, error) {
+	found, err := r.Links(ctx, r.path)
+	links := []protocol.DocumentLink{}
+	for _, link := range found {
+		target := uri.URI(link.URL)
+		if link.File != "" {
+			target = r.documents.uri(link.File)
+		}
+		links = append(links, protocol.DocumentLink{Range: r.rangeOf(link.Location), Target: &target})
+	}
+	return links, err
+}
+
+func (r *request) symbols(ctx context.Context, _ *protocol.DocumentSymbolParams) (any, error) {
+	found, err := r.Symbols(ctx, r.path)
+	if r.client.TextDocument.DocumentSymbol.HierarchicalDocumentSymbolSupport {
+		return convert(found, r.outline), err
+	}
+	return flatten(r.view, r.encoding, found), err
+}
+
+func (r *request) outline(symbol engine.Symbol) protocol.DocumentSymbol {
+	return protocol.DocumentSymbol{
+		Name: symbol.Name, Detail: &symbol.Detail, Kind: kinds[symbol.Kind].symbol,
+		Range: r.rangeOf(symbol.Extent), SelectionRange: r.rangeOf(symbol.Location),
+		Children: convert(symbol.Children, r.outline),
+	}
+}
+
+func flatten(v *view, e encoding, sections []engine.Symbol) []protocol.SymbolInformation {
+	flat := []protocol.SymbolInformation{}
+	for _, section := range sections {
+		for _, symbol := range section.Children {
+			flat = append(flat, protocol.SymbolInformation{
+				BaseSymbolInformation: protocol.BaseSymbolInformation{Name: symbol.Name, Kind: kinds[symbol.Kind].symbol, ContainerName: &section.Name},
+				Location:              v.location(e, symbol.Location),
+			})
+		}
+	}
+	return flat
+}
+
+func (s *server) workspaceSymbols(raw []byte) (any, error) {
+	params, err := decode[protocol.WorkspaceSymbolParams](raw)
+	if err != nil {
+		return nil, err
+	}
+	homes := s.state.folderPaths()
+	for path := range s.state.open() {
+		homes = append(homes, s.state.home(path))
+	}
+	slices.Sort(homes)
+	return task(func(ctx context.Context) (any, error) {
+		all, seen := []protocol.SymbolInformation{}, map[protocol.Location]bool{}
+		for _, home := range slices.Compact(homes) {
+			found, err := s.symbolsIn(ctx, home, params.Query)
+			if err != nil {
+				return nil, err
+			}
+			for _, symbol := range found {
+				if !seen[symbol.Location] {
+					all, seen[symbol.Location] = append(all, symbol), true
+				}
+			}
+		}
+		return all, nil
+	}), nil
+}
+
+func (s *server) symbolsIn(ctx context.Context, home, text string) ([]protocol.SymbolInformation, error) {
+	v, err := s.state.view(home)
+	if err != nil {
+		return nil, err
+	}
+	defer v.release()
+	found, err := v.FindSymbols(ctx, text)
+	return flatten(v, s.client.encoding(), found), err
+}

@@ -1,0 +1,212 @@
+package lsp
+
+import (
+	"maps"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"stack-lint/engine"
+)
+
+// state is what the editor has told the server, and the engine's workspaces for it.
+type state struct {
+	mu sync.Mutex
+	// documents is replaced on each change, so that a view can keep it.
+	documents documents
+	// folders has an entry for each workspace folder: its own settings, or nil.
+	folders  map[string]*settings
+	defaults settings
+	projects map[string]*project
+	closing  sync.WaitGroup
+}
+
+// documents are the open files, by path.
+type documents map[string]*document
+
+// uri returns a file's URI, as the editor spells it if the file is open.
+func (d documents) uri(path string) uri.URI {
+	if doc := d[path]; doc != nil {
+		return doc.uri
+	}
+	return uri.File(path)
+}
+
+// project is a workspace folder, or the folder of an open file that is in none.
+type project struct {
+	settings  settings
+	workspace *engine.Workspace
+	// snapshot is nil when something has changed.
+	snapshot *engine.Snapshot
+	users    sync.WaitGroup
+}
+
+// view is a project at one moment. It must be released.
+type view struct {
+	*engine.Snapshot
+	documents documents
+	release   func()
+}
+
+func (v *view) location(e encoding, l engine.Location) protocol.Location {
+	return protocol.Location{URI: v.documents.uri(l.Path), Range: e.rangeOf(l)}
+}
+
+func (s *state) open() documents {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.documents
+}
+
+func (s *state) document(path string) *document { return s.open()[path] }
+
+// setDocument stores a document, or closes it if it is nil.
+func (s *state) setDocument(path string, doc *document) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	next := documents{}
+	maps.Copy(next, s.documents)
+	if next[path] = doc; doc == nil {
+		delete(next, path)
+	}
+	s.documents = next
+	s.dropSnapshots()
+	if doc == nil {
+		s.prune()
+	}
+}
+
+// reread makes later views read the disk anew.
+func (s *state) reread() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.dropSnapshots()
+}
+
+func (s *state) dropSnapshots() {
+	for _, p := range s.projects {
+		p.snapshot = nil
+	}
+}
+
+func (s *state) addFolder(dir string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.folders == nil {
+		s.folders = map[string]*settings{}
+	}
+	s.folders[dir] = nil
+	s.prune()
+}
+
+func (s *state) removeFolder(dir string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.folders, dir)
+	s.prune()
+}
+
+func (s *state) folderPaths() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Sorted(maps.Keys(s.folders))
+}
+
+// configure sets a folder's settings, or the defaults, and reports whether that changed any.
+func (s *state) configure(folder string, to settings) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	changed := !reflect.DeepEqual(s.settingsOf(folder), to)
+	if folder == "" {
+		s.defaults = to
+	} else if _, ok := s.folders[folder]; ok {
+		s.folders[folder] = &to
+	}
+	s.prune()
+	return changed
+}
+
+func (s *state) settingsOf(dir string) settings {
+	if own := s.folders[dir]; own != nil {
+		return *own
+	}
+	return s.defaults
+}
+
+// home returns the folder of the project that a file belongs to.
+func (s *state) home(path string) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.homeLocked(path)
+}
+
+func (s *state) homeLocked(path string) (home string) {
+	const separator = string(filepath.Separator)
+	for dir := range s.folders {
+		if len(dir) > len(home) && strings.HasPrefix(path, strings.TrimSuffix(dir, separator)+separator) {
+			home = dir
+		}
+	}
+	if home == "" {
+		return filepath.Dir(path)
+	}
+	return home
+}
+
+// view returns the current state of the project in a folder.
+func (s *state) view(dir string) (*view, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	p := s.projects[dir]
+	if p == nil {
+		p = &project{settings: s.settingsOf(dir)}
+		var err error
+		if p.workspace, err = engine.New(p.settings.options(dir)); err != nil {
+			return nil, err
+		}
+		if s.projects == nil {
+			s.projects = map[string]*project{}
+		}
+		s.projects[dir] = p
+	}
+	if p.snapshot == nil {
+		overlay := make(map[string]string, len(s.documents))
+		for path, doc := range s.documents {
+			overlay[path] = doc.text
+		}
+		p.snapshot = p.workspace.Snapshot(overlay)
+	}
+	p.users.Add(1)
+	return &view{p.snapshot, s.documents, p.users.Done}, nil
+}
+
+// prune closes the projects that are no longer needed, or whose settings have changed.
+func (s *state) prune() {
+	needed := map[string]bool{}
+	for path := range s.documents {
+		needed[s.homeLocked(path)] = true
+	}
+	for dir, p := range s.projects {
+		if _, isFolder := s.folders[dir]; (isFolder || needed[dir]) && reflect.DeepEqual(p.settings, s.settingsOf(dir)) {
+			continue
+		}
+		delete(s.projects, dir)
+		s.closing.Go(func() {
+			p.users.Wait()
+			_ = p.workspace.Close() // nothing was written, so nothing can be lost
+		})
+	}
+}
+
+func (s *state) close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.documents, s.folders = nil, nil
+	s.prune()
+	s.closing.Wait()
+}
