@@ -26,19 +26,21 @@ type assembly struct {
 }
 
 func (s *Snapshot) assemble(selections []*selection) *Report {
-	as := &assembly{Snapshot: s, selections: selections, current: map[string]*source.File{}, ours: map[string]bool{}, secrets: &secrets{}, comments: &comments{}}
+	as := &assembly{Snapshot: s, selections: selections, current: map[string]*source.File{}, ours: map[string]bool{}, secrets: newSecrets(), comments: &comments{}}
 	report := &Report{Root: cmp.Or(selections[0].checkout, s.workspace.options.Dir)}
 	var found, unpaired []model.Diagnostic
 	var settle *job
 	for _, sel := range selections {
 		for _, j := range sel.jobs {
 			as.note(j)
-			for _, d := range slices.Concat(j.diagnostics, j.extra) {
+			for _, d := range j.findings() {
 				switch {
 				case sel.leavesOpen(j, d):
 					if !s.configOf(d.Span.File.Path).Excludes(d.Span.File.Path) {
 						unpaired, settle = append(unpaired, d), cmp.Or(settle, j)
 					}
+				case j.Template == "" && d.Severity != model.Error && strings.Contains(d.Message, source.ErrOutside.Error()):
+					// With no stack, there is no change that could go unnoticed.
 				case len(d.Losses) == 0:
 					found = append(found, d)
 				default:

@@ -107,7 +107,28 @@ func (s *Snapshot) analyse(ctx context.Context, m mode, paths []string) (selecti
 			return nil, err
 		}
 	}
+	if err := w.unknownParameter(selections); err != nil && m != ifKnown {
+		return nil, err
+	}
+	for _, sel := range selections {
+		sel.jobs = slices.DeleteFunc(sel.jobs, func(j *job) bool { return w.options.Changed && !j.edited() })
+		if err := sel.baseFailure(); err != nil {
+			return nil, err
+		}
+	}
 	return selections, ctx.Err()
+}
+
+// unknownParameter refuses a given parameter that none of the stacks has.
+func (w *Workspace) unknownParameter(selections []*selection) error {
+	for _, name := range slices.Sorted(maps.Keys(w.options.Parameters)) {
+		if !slices.ContainsFunc(selections, func(sel *selection) bool {
+			return slices.ContainsFunc(sel.jobs, func(j *job) bool { return !j.lacks(name) })
+		}) {
+			return fmt.Errorf("a value is given for the parameter %q, which no root template declares", name)
+		}
+	}
+	return nil
 }
 
 // selects reports whether a path was named, or lies in a folder that was.
@@ -146,13 +167,7 @@ func (sel *selection) analyse(ctx context.Context) error {
 		pending = slices.DeleteFunc(pending, func(e *project.Entry) bool { return evaluated[e.File.Path] })
 	}
 	sel.snapshot.withIndex(func() { jobs = sel.leftovers() })
-	if err := sel.run(ctx, jobs); err != nil {
-		return err
-	}
-	if sel.snapshot.workspace.options.Changed {
-		sel.jobs = slices.DeleteFunc(sel.jobs, func(j *job) bool { return !j.edited() })
-	}
-	return sel.baseFailure()
+	return sel.run(ctx, jobs)
 }
 
 func (sel *selection) run(ctx context.Context, jobs []*job) error {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/plan"
 	"stack-lint/engine/internal/source"
 )
 
@@ -19,26 +20,29 @@ type Rewrite struct {
 }
 
 // Fix returns the selected files as they would be after their safe fixes; it writes nothing. A fix is safe
-// if it is Sure and, checked again, adds no error and no loss, against the base or against the files as they are.
+// if it is Sure and, checked again, adds no error and no loss, against the base or, with none, the files as they are.
 func (s *Snapshot) Fix(ctx context.Context, paths ...string) ([]Rewrite, error) {
 	selections, err := s.analyse(ctx, asNamed, paths)
 	if err != nil {
 		return nil, err
 	}
-	fixes := sureFixes(s.assemble(selections), selections)
-	if len(fixes) == 0 {
+	ofErrors, others := sureFixes(s.assemble(selections), selections)
+	if len(ofErrors)+len(others) == 0 {
 		return nil, nil
 	}
 	before, err := s.harmOf(ctx, paths, nil)
-	if err != nil {
-		return nil, err
+	var safe []model.Fix
+	// The errors come last: once one is mended, the files as they are no longer pass for what is deployed.
+	for _, fixes := range [][]model.Fix{others, ofErrors} {
+		if err == nil && len(fixes) > 0 {
+			safe, err = s.safeAmong(ctx, paths, before, safe, fixes)
+		}
 	}
-	safe, err := s.safeAmong(ctx, paths, before, nil, fixes)
 	return rewrites(safe), err
 }
 
 // sureFixes returns the fixes that lie in selected files and do not overlap.
-func sureFixes(report *Report, selections []*selection) (fixes []model.Fix) {
+func sureFixes(report *Report, selections []*selection) (ofErrors, others []model.Fix) {
 	taken := map[string][]source.Span{}
 	unfit := func(e model.Edit) bool {
 		path := e.Span.File.Path
@@ -50,12 +54,16 @@ func sureFixes(report *Report, selections []*selection) (fixes []model.Fix) {
 		if at < 0 || d.Old {
 			continue
 		}
-		fixes = append(fixes, d.raw.Fixes[at])
+		if d.Severity == Error {
+			ofErrors = append(ofErrors, d.raw.Fixes[at])
+		} else {
+			others = append(others, d.raw.Fixes[at])
+		}
 		for _, e := range d.raw.Fixes[at].Edits {
 			taken[e.Span.File.Path] = append(taken[e.Span.File.Path], e.Span)
 		}
 	}
-	return fixes
+	return ofErrors, others
 }
 
 // safeAmong adds to the accepted fixes those candidates that do no new harm, halving the list until it finds the culprits.
@@ -84,25 +92,31 @@ func (s *Snapshot) harmOf(ctx context.Context, paths []string, fixes []model.Fix
 	for _, rewrite := range rewrites(fixes) {
 		texts[rewrite.Path] = rewrite.New
 	}
-	harm := map[string]int{}
-	for i, base := range []Base{s.base, {snapshot: s}} {
+	harm, compared := map[string]int{}, true
+	for _, base := range []Base{s.base, {snapshot: s}} {
 		selections, err := s.workspace.snapshot(base, s.overlay, texts).analyse(ctx, asNamed, paths)
 		if err != nil {
 			return nil, err
 		}
 		for _, sel := range selections {
 			for _, j := range sel.jobs {
-				j.countHarm(harm, fmt.Sprint(i, j.Name, j.Template))
+				if base.snapshot == nil || j.plan != nil && j.plan.Base != plan.Broken {
+					j.countHarm(harm, base.snapshot == nil)
+				}
+				compared = compared && (j.plan != nil || j.Template == "")
 			}
+		}
+		if compared {
+			break
 		}
 	}
 	return harm, nil
 }
 
-func (j *job) countHarm(harm map[string]int, stack string) {
+func (j *job) countHarm(harm map[string]int, withErrors bool) {
 	for _, d := range j.diagnostics {
-		if d.Severity == model.Error && len(d.Losses) == 0 {
-			harm[fmt.Sprint(stack, d.Rule, d.Span.File.Path, d.Message)]++
+		if withErrors && d.Severity == model.Error && len(d.Losses) == 0 {
+			harm[fmt.Sprint(j.Name, j.Template, d.Rule, d.Span.File.Path, d.Message)]++
 		}
 	}
 	if j.plan == nil {
@@ -110,7 +124,7 @@ func (j *job) countHarm(harm map[string]int, stack string) {
 	}
 	for _, c := range j.plan.Changes {
 		if action := Action(c.Action.String()); c.Rebuild || slices.Contains([]Action{Replace, MayReplace, Delete, Forbidden}, action) {
-			harm[fmt.Sprint(stack, c.Address, action)]++
+			harm[fmt.Sprint(j.Name, j.Template, c.Address, action)]++
 		}
 	}
 }

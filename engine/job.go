@@ -29,6 +29,8 @@ type job struct {
 	old     *oldVersion
 	request analysis.Request
 	extra   []model.Diagnostic
+	// borrowed is set if the old version has files that the base lacks under those names.
+	borrowed bool
 	*outcome
 }
 
@@ -41,6 +43,8 @@ type outcome struct {
 	reads       map[string]*source.File
 	evaluated   map[string]bool
 	secrets     []source.Span
+	// declared holds the root's parameters. It is nil if they could not all be read.
+	declared map[string]bool
 }
 
 // prepare makes the job's request.
@@ -74,24 +78,34 @@ func (j *job) subject() string {
 }
 
 func (j *job) oldVersion() *analysis.Version {
-	v := &analysis.Version{Files: j.old.files, Template: cmp.Or(j.old.nameOf(j.area, j.Template), j.Template), Parameters: j.Parameters}
-	borrowed := map[string]*source.File{}
+	laid := map[string]*source.File{}
+	formerPath := func(path string) string {
+		former := j.old.nameOf(j.area, path)
+		if former == path || former == "" || filepath.Dir(former) != filepath.Dir(path) {
+			return former
+		}
+		// Within one folder the old text can take the new name, which lets the plan point at the edited line.
+		if file, err := j.old.files.Read(former); err == nil {
+			laid[path] = file.WithPath(path)
+		}
+		return path
+	}
+	v := &analysis.Version{Files: source.Overlay{Files: laid, Base: j.old.files}, Template: cmp.Or(formerPath(j.Template), j.Template), Parameters: j.Parameters}
 	for _, path := range j.Environments {
-		switch former := j.old.nameOf(j.area, path); {
+		switch former := formerPath(path); {
 		case former != "":
 			v.Environments = append(v.Environments, former)
 		case j.inferred && path != j.namesake:
 			// This is a new way to deploy the template, and no edit of one that exists.
-			borrowed[path], _ = j.area.files.Read(path)
+			laid[path], _ = j.area.files.Read(path)
 			v.Environments = append(v.Environments, path)
 		}
 	}
-	if len(borrowed) > 0 {
-		v.Files = source.Overlay{Files: borrowed, Base: v.Files}
-	}
+	j.borrowed = len(laid) > 0
 	if j.inferred && j.namesake == "" {
-		for _, path := range project.Namesakes(v.Template, j.old.gone()) {
-			if !slices.Contains(v.Environments, path) {
+		renamed := mapped(j.Environments, func(path string) string { return j.old.nameOf(j.area, path) })
+		for _, path := range project.Namesakes(cmp.Or(j.old.nameOf(j.area, j.Template), j.Template), j.old.gone()) {
+			if !slices.Contains(renamed, path) {
 				v.Environments = append(v.Environments, path)
 			}
 		}
@@ -108,7 +122,7 @@ func (j *job) run() {
 		inputs += fmt.Sprintf("%q %q", old.Template, old.Environments)
 	}
 	types := j.request.Types
-	lasting := (j.request.Old == nil || j.old.commit != "") && (types == nil || reflect.ValueOf(types).Comparable())
+	lasting := (j.request.Old == nil || j.old.commit != "" && !j.borrowed) && (types == nil || reflect.ValueOf(types).Comparable())
 	if kept, known := w.outcomes.get(slot); lasting && known && kept.inputs == inputs && kept.types == types && !kept.differsIn(j.area.files) {
 		j.outcome = kept
 		return
@@ -141,7 +155,14 @@ func (j *job) analyse() (o *outcome) {
 	} else {
 		result = analysis.Run(j.request)
 	}
-	return &outcome{diagnostics: result.Diagnostics, plan: result.Plan, reads: result.Reads, evaluated: result.Evaluated, secrets: result.Secrets}
+	o = &outcome{diagnostics: result.Diagnostics, plan: result.Plan, reads: result.Reads, evaluated: result.Evaluated, secrets: result.Secrets}
+	if stack := result.Stack; stack != nil && stack.Template.Language != nil && !stack.Template.Incomplete {
+		o.declared = map[string]bool{}
+		for name := range stack.Template.Parameters.Names() {
+			o.declared[name] = true
+		}
+	}
+	return o
 }
 
 // failure turns a panic into a finding, so that the other stacks are still checked.
@@ -155,6 +176,23 @@ func (j *job) failure(cause any) *outcome {
 		o.plan = &plan.Result{Rejected: true}
 	}
 	return o
+}
+
+// lacks reports whether the job's template certainly has no parameter of some name.
+func (j *job) lacks(parameter string) bool {
+	return j.Template == "" || j.declared != nil && !j.declared[parameter]
+}
+
+// findings adds to the outcome's findings those about the job's settings.
+func (j *job) findings() []model.Diagnostic {
+	found := slices.Concat(j.diagnostics, j.extra)
+	for name, at := range j.ParameterKeys {
+		if j.lacks(name) {
+			d := model.Errorf(model.RuleUndefinedParameter, at, "%s has no parameter %s", filepath.Base(j.Template), model.Quote(name))
+			found = append(found, d.Suggest(name, maps.Keys(j.declared)))
+		}
+	}
+	return found
 }
 
 // paths returns the files that the job read or looked for, with the environments of its old version.

@@ -112,7 +112,7 @@ func (l *listing) has(path string) bool {
 func (a *area) lists(dir string) bool {
 	l, err := a.listing()
 	if err != nil || !l.byGit {
-		return err != nil || l.whole && !strings.Contains(filepath.ToSlash(dir[len(a.root):]), "/.")
+		return err != nil || l.whole && slices.Contains(l.watched(), dir)
 	}
 	at, _ := slices.BinarySearch(l.files, dir+string(filepath.Separator))
 	return dir == a.root || at < len(l.files) && source.Within(dir, l.files[at])

@@ -18,17 +18,20 @@ type secrets struct {
 	spans map[string][]source.Span
 	// texts are secret wherever they stand: a value that is written again is still the secret.
 	texts map[string]bool
+	// keys are those under which a secret is written: an overridden entry holds one too.
+	keys map[string]bool
 	// told marks the files whose secrets an analysis could tell, and untold those for which one could not.
 	told, untold map[string]bool
+}
+
+func newSecrets() *secrets {
+	return &secrets{map[string][]source.Span{}, map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
 }
 
 // shortestSecret is the length below which a value is too likely to recur by chance.
 const shortestSecret = 6
 
 func (s *secrets) add(j *job) {
-	if s.spans == nil {
-		s.spans, s.texts, s.told, s.untold = map[string][]source.Span{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
-	}
 	remember := func(text string) {
 		if text = strings.Trim(text, "\"' \t"); len(text) >= shortestSecret && !strings.Contains(text, "\n") {
 			s.texts[text] = true
@@ -38,6 +41,10 @@ func (s *secrets) add(j *job) {
 		if span.Valid() {
 			s.spans[span.File.Path] = append(s.spans[span.File.Path], span)
 			remember(span.Text())
+			if lead, isValue := strings.CutSuffix(strings.TrimRight(span.File.Text[:span.Start], " \t"), ":"); isValue {
+				lead = strings.TrimRight(lead, "\"' ")
+				s.keys[lead[strings.LastIndexAny(lead, " \t\r\n{,\"'")+1:]] = true
+			}
 		}
 	}
 	for _, value := range j.Parameters {
@@ -78,14 +85,14 @@ func (s *secrets) mask(d model.Diagnostic, kind project.Kind) (excerpt, message 
 			hide(int(span.Start)-offset, int(span.End)-offset)
 		}
 	}
-	for _, match := range secretEntry().FindAllStringSubmatchIndex(text, -1) {
-		if value := text[match[2]:match[3]]; !slices.Contains([]string{"true", "false", "null", "|", ">"}, strings.ToLower(strings.TrimSpace(value))) {
-			hide(match[2], match[2]+len(strings.TrimRight(value, " \t")))
+	for _, key := range entryKey().FindAllStringSubmatchIndex(text, -1) {
+		if s.isSecretKey(text[key[2]:key[3]], slices.Contains(hidden, true)) {
+			hide(key[1], literalEnd(text, key[1]))
 		}
 	}
 	if s.mayHoldSecrets(file, number, kind) {
 		start := 0
-		if key := leadingKey().FindStringIndex(text); key != nil && !inBlockScalar(file, number) {
+		if key := leadingKey().FindStringIndex(text); key != nil && !inBlockScalar(file, number) && !inBlockScalar(file, number-1) {
 			start = key[1]
 		}
 		hide(len(text)-len(strings.TrimLeft(text[start:], " \t")), len(text))
@@ -115,10 +122,40 @@ func (s *secrets) mask(d model.Diagnostic, kind project.Kind) (excerpt, message 
 	return masked.String(), message
 }
 
-// secretEntry matches a literal under a key that speaks of a secret, which its author may not have marked as one.
-var secretEntry = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:password|passwd|passphrase|_pass|secret|token|(?:private|secret|access|api|auth)_?key)["']?\s*[:=]\s*("[^"]*"?|'[^']*'?|[^\s{\[!][^}]*)`)
-})
+var entryKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\w.-]+)(?:["']\s*:|:\s|=)\s*`) })
+
+// isSecretKey reports whether a key holds a secret elsewhere, or speaks of one that its author may not have marked.
+func (s *secrets) isSecretKey(key string, besideSecret bool) bool {
+	if strings.EqualFold(key, "default") {
+		return besideSecret
+	}
+	plain := strings.NewReplacer("_", "", "-", "").Replace(strings.ToLower(key))
+	return s.keys[key] || slices.ContainsFunc([]string{"password", "passwd", "passphrase", "pass", "secret", "token", "privatekey", "secretkey", "accesskey", "apikey", "authkey"},
+		func(word string) bool { return strings.HasSuffix(plain, word) })
+}
+
+// literalEnd returns where a scalar that starts in a line ends. It is the start, if what follows is not worth hiding.
+func literalEnd(line string, start int) int {
+	rest := strings.TrimRight(line[start:], " \t")
+	if rest == "" || strings.ContainsRune("{[!|>#", rune(rest[0])) {
+		return start
+	}
+	quoted := rest[0] == '"' || rest[0] == '\''
+	if end := strings.IndexAny(rest, ",}"); end >= 0 && !quoted && strings.Contains(line[:start], "{") {
+		rest = rest[:end]
+	}
+	for at := 1; quoted && at < len(rest); at++ {
+		if rest[at] == '\\' || strings.HasPrefix(rest[at:], "''") {
+			at++
+		} else if rest[at] == rest[0] {
+			rest = rest[:at+1]
+		}
+	}
+	if slices.Contains([]string{"true", "false", "null"}, strings.ToLower(rest)) {
+		return start
+	}
+	return start + len(rest)
+}
 
 var leadingKey = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^[\s{,-]*["']?[\w.:-]+["']?\s*:(\s|$|["{\[])`)

@@ -27,7 +27,7 @@ func (as *assembly) unpairedNote(open []model.Diagnostic, first *job) []model.Di
 	var template, environment, problem string
 	if len(open) > 0 {
 		template, environment = first.Template, "FILE"
-		problem = "no environment was found that settles this: " + open[0].Message
+		problem = gist(open[0]) + ", and no environment was found that mends this"
 	}
 	for _, sel := range as.selections {
 		for _, env := range slices.SortedFunc(maps.Keys(sel.unpaired), func(a, b *project.Entry) int { return strings.Compare(a.File.Path, b.File.Path) }) {
@@ -47,12 +47,19 @@ func (as *assembly) unpairedNote(open []model.Diagnostic, first *job) []model.Di
 	}
 	note := model.Errorf(model.RuleUnpaired, open[0].Span, "%s; %s", problem, as.settlingLine(template, environment)).As(model.Info)
 	for i, d := range open[1:min(len(open), unpairedPlaces+1)] {
-		if more := len(open) - unpairedPlaces - 1; i == unpairedPlaces-1 && more > 0 {
-			d.Message += fmt.Sprintf(" (and %d more)", more)
+		more := ""
+		if left := len(open) - unpairedPlaces - 1; i == unpairedPlaces-1 && left > 0 {
+			more = fmt.Sprintf(" (and %d more)", left)
 		}
-		note = note.Note(d.Span, "likewise: %s", d.Message)
+		note = note.Note(d.Span, "likewise: %s%s", gist(d), more)
 	}
 	return []model.Diagnostic{note}
+}
+
+// gist drops a finding's advice to pass an environment, as the note has its own.
+func gist(d model.Diagnostic) string {
+	text, _, _ := strings.Cut(d.Message, "; if ")
+	return text
 }
 
 // settlingLine gives the configuration that pairs a template with an environment.

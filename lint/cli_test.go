@@ -67,6 +67,7 @@ func TestWhatCannotBeDoneIsStatusTwo(t *testing.T) {
 		"--base-dir nowhere":       "not a folder",
 		"--base HEAD --no-base":    "give one",
 		"--parameter zone":         "NAME=VALUE",
+		"--parameter zome=az1":     "no root template declares",
 		"--allow-replacement [":    "not closed",
 		"plan":                     "one template",
 		"plan lib":                 "is a folder",
@@ -94,12 +95,11 @@ func TestCommandsThatOnlyPrint(t *testing.T) {
 }
 
 func TestNamingAnyFileChecksItsStacks(t *testing.T) {
-	p := checkout(t, editedScript)
-	p.write("other.yaml", misspelt)
+	p := checkout(t, editedScript+"-- other.yaml --\n"+misspelt)
 	for _, name := range []string{"stack.yaml", "stack_env.yaml", "lib/server.yaml", "lib/boot.sh", "lib"} {
 		p.run(name).expect(0, vmReplaced).lacks("lenght", "script-text", "older-text")
 	}
-	p.in("lib").run().expect(0, "boot.sh:1:", "../stack.yaml").lacks("lib/boot.sh:")
+	p.in("lib").run().expect(0, "boot.sh:1:", vmReplaced).lacks("lib/boot.sh:")
 	p.run("--isolated", "lib/server.yaml").expect(0, `"vm" will be replaced`)
 	p.run("--changed").expect(0, vmReplaced).lacks("lenght")
 	p.write("notes.txt", "just: words\n")

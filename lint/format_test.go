@@ -14,9 +14,20 @@ func TestExcerpts(t *testing.T) {
 	long := strings.Repeat("x", 500)
 	p := folder(t, "-- a.yaml --\n"+head+"  o: {description: \"日本\té\", value: {get_param: nope}}\n"+
 		"-- b.yaml --\n"+head+"  o: {value: ["+long+", {get_param: nope}, "+long+"]}\n")
-	p.run("a.yaml").expect(1, "  3 |   o: {description: \"日本    é\", value: {get_param: nope}}\n    | "+strings.Repeat(" ", 51)+"^^^^\n").lacks("\x1b")
-	p.run("b.yaml").expect(1, "| …xxx", "xxx…\n    | "+strings.Repeat(" ", 41)+"^^^^\n").lacks(long[:200])
-	p.run("a.yaml", "--color", "always").expect(1, "\x1b[1;31merror:\x1b[0m")
+	p.run("a.yaml").expect(0, "  3 |   o: {description: \"日本    é\", value: {get_param: nope}}\n    | "+strings.Repeat(" ", 51)+"^^^^\n").lacks("\x1b")
+	p.run("b.yaml").expect(0, "| …xxx", "xxx…\n    | "+strings.Repeat(" ", 41)+"^^^^\n").lacks(long[:200])
+	p.run("a.yaml", "--color", "always").expect(0, "\x1b[1;33mwarning:\x1b[0m")
+}
+
+func TestRemarksDoNotFloodText(t *testing.T) {
+	text := "-- stack.yaml --\nheat_template_version: 2018-08-31\nparameters:\n"
+	for _, name := range "abcdefghijkl" {
+		text += "  " + string(name) + ": {type: string}\n"
+	}
+	p := checkout(t, text)
+	p.run().expect(0, "2 more of [unused-parameter]", "12 info").lacks(`"k"`)
+	p.run("--verbose").expect(0, `"k"`).lacks("2 more")
+	p.run("--quiet").expect(0).lacks("info")
 }
 
 func TestPlanText(t *testing.T) {

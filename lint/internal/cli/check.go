@@ -135,7 +135,7 @@ func (a *app) print(report *engine.Report, planning bool) error {
 	for _, note := range report.Notes {
 		a.say("%s", note)
 	}
-	out := &output{Report: report, dir: a.Dir, planning: planning, quiet: a.flags.quiet, style: a.style()}
+	out := &output{Report: report, dir: a.Dir, planning: planning, quiet: a.flags.quiet, verbose: a.flags.verbose, style: a.style()}
 	if a.flags.verbose {
 		for _, stack := range report.Stacks {
 			a.say("%s (%s; %s; %s)", out.title(stack), stack.Platform, stack.Pairing, against(stack.Plan))

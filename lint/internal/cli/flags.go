@@ -70,7 +70,7 @@ func (f *flags) add(cmd *cobra.Command) {
 	addChoice(cmd, &f.failOn, "fail-on", "error", "the least severity that gives status 1", "error", "warning", "never")
 	addChoice(cmd, &f.color, "color", "auto", "when to colour text", "auto", "always", "never")
 	set.BoolVarP(&f.quiet, "quiet", "q", false, "leave out findings of severity info")
-	set.BoolVarP(&f.verbose, "verbose", "v", false, "show the stacks, their environments and the base on standard error")
+	set.BoolVarP(&f.verbose, "verbose", "v", false, "show every finding of severity info, and on standard error each stack's environments and base")
 }
 
 // base returns the old version that the flags name.

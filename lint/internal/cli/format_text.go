@@ -3,6 +3,7 @@ package cli
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,13 +14,27 @@ import (
 	"stack-lint/engine"
 )
 
+// remarksShown is how many findings of severity info one rule gets, so that they do not bury the rest.
+const remarksShown = 10
+
 func writeText(w *bytes.Buffer, o *output) {
 	if o.planning {
 		writePlans(w, o)
 		return
 	}
+	remarks := map[string]int{}
 	for _, d := range o.Diagnostics {
+		if d.Severity == engine.Info && !d.Loss && !o.verbose {
+			if remarks[d.Rule]++; remarks[d.Rule] > remarksShown {
+				continue
+			}
+		}
 		o.writeFinding(w, d)
+	}
+	for _, rule := range slices.Sorted(maps.Keys(remarks)) {
+		if more := remarks[rule] - remarksShown; more > 0 {
+			fmt.Fprintf(w, "%s %d more of [%s]; --verbose shows them.\n", o.style.paint(cyan, "info:"), more, rule)
+		}
 	}
 	if !o.quiet || len(o.Diagnostics) > 0 {
 		fmt.Fprintln(w, o.style.paint(bold, o.tally()))

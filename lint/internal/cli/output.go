@@ -18,9 +18,9 @@ import (
 // output is a report, and what a format needs to write it.
 type output struct {
 	*engine.Report
-	dir             string
-	planning, quiet bool
-	style           style
+	dir                      string
+	planning, quiet, verbose bool
+	style                    style
 }
 
 func formats() map[string]func(*bytes.Buffer, *output) {
