@@ -29,11 +29,17 @@ func (s *Snapshot) assemble(selections []*selection) *Report {
 	as := &assembly{Snapshot: s, selections: selections, current: map[string]*source.File{}, ours: map[string]bool{}, secrets: newSecrets(), comments: &comments{}}
 	report := &Report{Root: cmp.Or(selections[0].checkout, s.workspace.options.Dir)}
 	var found, unpaired []model.Diagnostic
+	var losses []lossIn
 	var settle *job
+	rejected := map[*job]bool{}
 	for _, sel := range selections {
+		siblings := map[string][]*job{}
 		for _, j := range sel.jobs {
 			as.note(j)
-			for _, d := range j.findings() {
+			siblings[j.Template] = append(siblings[j.Template], j)
+		}
+		for _, j := range sel.jobs {
+			for _, d := range sel.doubted(j, siblings[j.Template]) {
 				switch {
 				case sel.leavesOpen(j, d):
 					if !s.configOf(d.Span.File.Path).Excludes(d.Span.File.Path) {
@@ -41,14 +47,19 @@ func (s *Snapshot) assemble(selections []*selection) *Report {
 					}
 				case j.Template == "" && d.Severity != model.Error && strings.Contains(d.Message, source.ErrOutside.Error()):
 					// With no stack, there is no change that could go unnoticed.
-				case len(d.Losses) == 0:
-					found = append(found, d)
+				case len(d.Losses) > 0 && isLossRule(d.Rule):
+					if d, stands := as.judgeLoss(j, d); stands {
+						losses = append(losses, lossIn{d, j})
+					}
 				default:
-					found = append(found, as.judgeLoss(j, d)...)
+					found = append(found, d)
+					// The core could not know which findings the pairing would explain.
+					rejected[j] = rejected[j] || d.Severity == model.Error && j.plan != nil && (j.plan.Rejected || d.NeedsEnvironment)
 				}
 			}
 		}
 	}
+	found = append(found, as.joinLosses(losses)...)
 	found = as.suppress(append(analysis.Merge(found), as.unpairedNote(as.suppress(analysis.Merge(unpaired)), settle)...))
 	for _, d := range analysis.Merge(append(found, as.commentFaults()...)) {
 		if d, reported := as.configured(d); reported {
@@ -59,7 +70,7 @@ func (s *Snapshot) assemble(selections []*selection) *Report {
 		report.Notes = append(report.Notes, sel.remarks()...)
 		for _, j := range sel.jobs {
 			if j.Template != "" {
-				report.Stacks = append(report.Stacks, Stack{j.Name, j.platform.Name, j.Template, j.Environments, j.pairing, as.plan(sel, j)})
+				report.Stacks = append(report.Stacks, Stack{j.Name, j.platform.Name, j.Template, j.Environments, j.pairing, as.plan(j, rejected[j])})
 			}
 		}
 	}
@@ -138,7 +149,7 @@ func (as *assembly) related(notes []model.Related) []Related {
 func (as *assembly) diagnostic(d model.Diagnostic) Diagnostic {
 	public := Diagnostic{
 		Location: as.locate(d.Span), Severity: Severity(d.Severity), Rule: d.Rule, Message: d.Message,
-		Related: as.related(d.Related), Loss: len(d.Losses) > 0, raw: d,
+		Related: as.related(d.Related), Loss: len(d.Losses) > 0 && isLossRule(d.Rule), raw: d,
 	}
 	// A script is not shown: nothing says which parts of it are secret.
 	if as.ours[public.Path] {
@@ -156,14 +167,14 @@ func (as *assembly) diagnostic(d model.Diagnostic) Diagnostic {
 	return public
 }
 
-func (as *assembly) plan(sel *selection, j *job) *Plan {
+func (as *assembly) plan(j *job, rejected bool) *Plan {
 	if j.plan == nil {
 		return nil
 	}
 	p := &Plan{Base: j.old.name, Absent: j.plan.Base == plan.Absent, Broken: j.plan.Base == plan.Broken, Rejected: j.plan.Rejected}
-	p.Rejected = p.Rejected || slices.ContainsFunc(j.diagnostics, func(d model.Diagnostic) bool {
-		return d.NeedsEnvironment && d.Severity == model.Error && !sel.leavesOpen(j, d)
-	})
+	if j.inferred {
+		p.Rejected = rejected
+	}
 	for _, c := range j.plan.Changes {
 		if c.Action.String() == "none" {
 			continue

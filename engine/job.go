@@ -24,6 +24,8 @@ type job struct {
 	// inferred means that nobody stated the environments, and namesake is the one that bears the template's name.
 	inferred bool
 	namesake string
+	// forAliases are the environments that were inferred from their aliases alone.
+	forAliases []string
 
 	// These are set when the job is prepared and run.
 	old     *oldVersion

@@ -228,7 +228,7 @@ func (sel *selection) deployments(template string, meant bool) (jobs []*job) {
 		for _, d := range sel.x.Pair(e) {
 			own.Environments = d.Environments
 			j := add(own, d.How)
-			j.inferred, j.namesake = true, d.Namesake
+			j.inferred, j.namesake, j.forAliases = true, d.Namesake, d.ForAliases
 		}
 	}
 	return jobs

@@ -71,21 +71,18 @@ func (as *assembly) isAdded(j *job, c *project.Directive) bool {
 
 const protectedWords = "is protected by " + project.ConfigName
 
-// judgeLoss returns nothing for a loss that is accepted, and an error for that of a protected resource.
-func (as *assembly) judgeLoss(j *job, d model.Diagnostic) []model.Diagnostic {
-	if !isLossRule(d.Rule) {
-		return []model.Diagnostic{d}
-	}
+// judgeLoss drops a loss that is accepted, and makes that of a protected resource an error.
+func (as *assembly) judgeLoss(j *job, d model.Diagnostic) (_ model.Diagnostic, stands bool) {
 	patterns, edited := as.workspace.options.AllowReplacement, as.workspace.relative(d.Span.File.Path)
 	if slices.ContainsFunc(patterns, func(pattern string) bool { return pattern == edited || namesFile(pattern, edited) }) ||
 		as.allowedAt(j, d.Span) || d.Rule == model.RuleDeletion && as.allowedInGap(j, d.Span) {
-		return nil
+		return d, false
 	}
 	left := slices.DeleteFunc(slices.Clone(d.Losses), func(loss model.Loss) bool {
 		return as.allowedAt(j, loss.Span) || project.MatchesResource(patterns, loss.Address, loss.Type)
 	})
 	if len(left) == 0 {
-		return nil
+		return d, false
 	}
 	if len(left) < len(d.Losses) {
 		d = d.Note(left[0].Span, "the loss of %s has not been accepted", model.Quote(left[0].Address))
@@ -98,7 +95,7 @@ func (as *assembly) judgeLoss(j *job, d model.Diagnostic) []model.Diagnostic {
 	if at := slices.IndexFunc(left, func(loss model.Loss) bool { return project.MatchesResource(j.Protect, loss.Address, loss.Type) }); at >= 0 {
 		d.Severity, d.Message = model.Error, d.Message+"; "+model.Quote(left[at].Address)+" "+protectedWords
 	}
-	return []model.Diagnostic{d}
+	return d, true
 }
 
 // namesFile tells a pattern for files from one for addresses: "db*" is not meant for db.yaml, nor "db" for a folder.

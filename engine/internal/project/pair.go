@@ -15,6 +15,8 @@ type Deployment struct {
 	Environments []string
 	// Namesake is the one among them that is named after the template, if any.
 	Namesake string
+	// ForAliases are those that were taken only for the aliases that they define.
+	ForAliases []string
 	// How says what the pairing rests on.
 	How string
 }
@@ -27,8 +29,8 @@ func (x *Index) Pair(root *Entry) []Deployment {
 	if len(x.environments) == 0 {
 		return []Deployment{{How: "no environment found"}}
 	}
-	s := &search{Index: x, root: root, used: map[*Entry]bool{}}
 	primaries := x.primaries(root)
+	s := &search{Index: x, root: root, own: primaries, used: map[*Entry]bool{}}
 	for _, env := range primaries {
 		// One that only gives aliases and defaults may already lie under the others.
 		if !s.used[env] || len(env.facts.parameters) > 0 || len(x.namedAfter(env)) > 0 {
@@ -82,6 +84,7 @@ func Namesakes(template string, entries []*Entry) (paths []string) {
 type search struct {
 	*Index
 	root        *Entry
+	own         []*Entry
 	deployments []Deployment
 	used        map[*Entry]bool
 	// alternatives are the environments that define an alias which the stack uses.
@@ -105,10 +108,10 @@ func (s *search) deploy(chosen ...*Entry) {
 		switch {
 		case slices.Contains(namesakes(s.root.File.Path), env.File.Path):
 			grounds["name"], d.Namesake = true, env.File.Path
-		case len(env.facts.parameters) > 0 || len(env.facts.aliases) == 0:
+		case slices.Contains(s.own, env):
 			grounds["parameters"] = true
 		default:
-			grounds["aliases"] = true
+			grounds["aliases"], d.ForAliases = true, append(d.ForAliases, env.File.Path)
 		}
 	}
 	if d.How = "no environment found"; len(chosen) > 0 {

@@ -30,8 +30,9 @@ func writePlans(w *bytes.Buffer, o *output) {
 			fmt.Fprintf(w, "%s, %s\n", o.style.paint(bold, o.title(stack)), against(plan))
 		}
 		w.WriteByte('\n')
+		tree := &treeWriter{o, w, map[engine.Related]bool{}}
 		for _, n := range planTree(plan.Changes) {
-			o.writeNode(w, n, "")
+			tree.writeNode(n, "")
 			w.WriteByte('\n')
 		}
 		for _, caveat := range caveats(plan) {
@@ -41,8 +42,16 @@ func writePlans(w *bytes.Buffer, o *output) {
 	}
 }
 
-func (o *output) writeNode(w *bytes.Buffer, n *node, indent string) {
-	paint := o.style.paint
+// treeWriter writes one plan.
+type treeWriter struct {
+	*output
+	w *bytes.Buffer
+	// told holds the steps of the chains so far. A cascade shares most of them.
+	told map[engine.Related]bool
+}
+
+func (o *treeWriter) writeNode(n *node, indent string) {
+	w, paint := o.w, o.style.paint
 	if c := n.change; c == nil {
 		fmt.Fprintf(w, "%s  . %s\n", indent, inert(n.label()))
 	} else {
@@ -53,24 +62,24 @@ func (o *output) writeNode(w *bytes.Buffer, n *node, indent string) {
 		fmt.Fprintf(w, "%s%s %s (%s) %s\n", indent, paint(how.colour, fmt.Sprintf("%3s", how.sign)),
 			paint(bold, inert(n.label())), inert(kind), inert(fate(c)))
 		for _, reason := range c.Reasons {
-			o.writeReason(w, reason, how, indent+"      ")
+			o.writeReason(reason, how, indent+"      ")
 		}
 	}
 	for _, child := range n.children {
-		o.writeNode(w, child, indent+"    ")
+		o.writeNode(child, indent+"    ")
 	}
 }
 
 // headline gives a reason's property with its old and new value, or else its message.
 func headline(r engine.Reason) (text string, hasValues bool) {
-	if r.Property == "" || r.Old == "" && r.New == "" {
+	if r.Property == "" || r.Old == r.New {
 		return r.Message, false
 	}
 	return fmt.Sprintf("%s: %s -> %s", r.Property, cmp.Or(r.Old, "(not set)"), cmp.Or(r.New, "(not set)")), true
 }
 
-func (o *output) writeReason(w *bytes.Buffer, r engine.Reason, how action, indent string) {
-	paint := o.style.paint
+func (o *treeWriter) writeReason(r engine.Reason, how action, indent string) {
+	w, paint := o.w, o.style.paint
 	text, _ := headline(r)
 	if r.Forces && how.forces != "" {
 		text = inert(text) + "  " + paint(how.colour, "# "+how.forces)
@@ -83,10 +92,15 @@ func (o *output) writeReason(w *bytes.Buffer, r engine.Reason, how action, inden
 		return
 	}
 	var steps [][2]string
-	if r.Edit.Path != "" {
-		steps = append(steps, [2]string{place(o.dir, r.Edit), "the edit"})
+	chain, edit := r.Chain, "the edit"
+	for len(chain) > 1 && o.told[chain[0]] {
+		chain, edit = chain[1:], "the edit, and on as above"
 	}
-	for _, step := range r.Chain {
+	if r.Edit.Path != "" {
+		steps = append(steps, [2]string{place(o.dir, r.Edit), edit})
+	}
+	for _, step := range chain {
+		o.told[step] = true
 		steps = append(steps, [2]string{place(o.dir, step.Location), inert(step.Message)})
 	}
 	widest := 0

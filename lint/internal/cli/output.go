@@ -5,7 +5,9 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -119,10 +121,15 @@ func (o *output) title(stack engine.Stack) string {
 	if stack.Name != "" {
 		title += " as " + inert(stack.Name)
 	}
-	for i, path := range stack.Environments {
-		title += [...]string{" with ", ", "}[min(i, 1)] + shown(o.dir, path)
+	names := each(stack.Environments, func(path string) string { return shown(o.dir, path) })
+	if len(names) == 0 {
+		return title
 	}
-	return title
+	dir, _ := path.Split(names[0])
+	if len(names) > 2 && dir != "" && !slices.ContainsFunc(names, func(name string) bool { return !strings.HasPrefix(name, dir) }) {
+		return title + " with " + dir + "{" + strings.Join(each(names, func(name string) string { return name[len(dir):] }), ",") + "}"
+	}
+	return title + " with " + strings.Join(names, ", ")
 }
 
 func against(plan *engine.Plan) string {
