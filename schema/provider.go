@@ -22,6 +22,9 @@ type Unknown struct {
 	// Present is set when the value is certainly not null or empty, as the id
 	// of a resource is.
 	Present bool
+	// Kept is set when the value certainly does not drop the key or item that
+	// holds it, as a conditional can.
+	Kept bool
 }
 
 // Path leads from a resource's top-level properties to a value. List items are

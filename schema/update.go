@@ -122,7 +122,10 @@ func isUnknown(v any) bool {
 	return ok
 }
 
-func present(v any) bool { return v != nil && v != any(Unknown{}) }
+func present(v any) bool {
+	unknown, ok := v.(Unknown)
+	return v != nil && (!ok || unknown.Present)
+}
 
 func holdsUnknown(v any) bool {
 	return isUnknown(v) || slices.ContainsFunc(keysOf(v), func(key string) bool { return holdsUnknown(child(v, key)) })

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Write templates that probe the validation rules of Heat's types, one JSON case a line.
 
-Each sets the properties that a type's rules read to seeded random values. Real Heat supplies
-the verdicts: see docs/schemas.md.
+Each sets the properties that a type's rules read to seeded random values. The cases have no
+verdicts: those come from real Heat.
 """
 
 from __future__ import annotations

@@ -28,7 +28,8 @@ type condition func(scope) tally
 func given(name string) condition {
 	return func(s scope) tally {
 		v := s.get(name)
-		if v == any(schema.Unknown{}) {
+		unknown, ok := v.(schema.Unknown)
+		if certain := !ok || unknown.Present || unknown.Kept && s.inKnownMap(name); !certain {
 			return maybe
 		}
 		return truth(v != nil)

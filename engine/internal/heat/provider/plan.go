@@ -154,7 +154,8 @@ func externalResource(c schema.Change) []schema.Impact {
 	// Heat reads always_update from the version that is deployed.
 	impacts := provided(filled("always_update")(scope{resource: c.Old}), alwaysUpdated(c)...)
 	for _, item := range (scope{resource: c.New}).items(listing) {
-		if name, ok := item.text(""); ok {
+		// An input that is null counts as absent.
+		if name, ok := item.text(""); ok && (c.Old.Get("input", name) != nil || c.New.Get("input", name) != nil) {
 			impacts = append(impacts, onChange(c, impact, "input", name)...)
 		}
 	}

@@ -12,8 +12,8 @@ import (
 )
 
 // resource reads properties in YAML's flow style, without the outer braces. UNKNOWN
-// is an unknown value; {ref: TYPE, ...} is the id of such a resource; and a name
-// that starts with "_" is a key of the definition.
+// is an unknown value, and PARAMETER one that keeps its key; {ref: TYPE, ...} is the
+// id of such a resource; and a name that starts with "_" is a key of the definition.
 func resource(t *testing.T, typeName, properties string) schema.Resource {
 	t.Helper()
 	var written map[string]any
@@ -36,6 +36,9 @@ func build(typeName string, written map[string]any) schema.Resource {
 		case string:
 			if v == "UNKNOWN" {
 				return schema.Unknown{}
+			}
+			if v == "PARAMETER" {
+				return schema.Unknown{Kept: true}
 			}
 		case []any:
 			for i := range v {
@@ -79,6 +82,8 @@ func TestValidateResource(t *testing.T) {
 		{server, "block_device_mapping_v2: [UNKNOWN]", ""},
 		{server, "image: i, block_device_mapping_v2: [{volume_id: v, boot_index: UNKNOWN}]", ""},
 		{server, "image: i, block_device_mapping_v2: [{swap_size: 1}, {volume_id: v}]", "/block_device_mapping_v2"},
+		{server, "image: i, networks: [{port: UNKNOWN}], security_groups: [a]", ""},
+		{server, "image: i, networks: [{port: PARAMETER}], security_groups: [a]", "/security_groups"},
 		{server, "block_device_mapping_v2: [{}]", "/block_device_mapping_v2/0"},
 		{server, "image: i, networks: [UNKNOWN, {port: {ref: OS::Neutron::Port}}], security_groups: [a]", "/security_groups"},
 		{server, "image: i, networks: [{}, {port: p, fixed_ip: a}]", "/networks/0 /networks/1/fixed_ip"},
@@ -167,6 +172,7 @@ func TestPlanChange(t *testing.T) {
 
 		{external, "input: {a: 1, b: 1}, replace_on_change_inputs: [b]", "input: {a: 2, b: 2}, replace_on_change_inputs: [b]", "input/b replace"},
 		{external, "input: {a: 1}, replace_on_change_inputs: UNKNOWN", "input: {a: 2}, replace_on_change_inputs: UNKNOWN", "input/a replace?"},
+		{external, "replace_on_change_inputs: [a]", "input: {a: null}, replace_on_change_inputs: [a]", ""},
 		{external, "always_update: true", "always_update: true", " in place"},
 
 		{deployment, config("") + ", input_values: {a: 1}", config("") + ", input_values: {a: 2}", "input_values/a replace!"},

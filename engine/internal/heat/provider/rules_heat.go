@@ -64,7 +64,10 @@ func namesSibling(s scope) []schema.Problem {
 // wants the group to wait for the configuration.
 func launchConfiguration(s scope) []schema.Problem {
 	const property = "LaunchConfigurationName"
-	name, _ := s.text(property)
+	name, isText := s.text(property)
+	if !isText {
+		return refersTo(property, "AWS::AutoScaling::LaunchConfiguration")(s)
+	}
 	siblings := s.siblings()
 	if _, found := siblings[name]; name == "" || siblings == nil || found && s.resource.Key("depends_on") != nil {
 		return nil
@@ -79,8 +82,7 @@ func refersTo(name string, types ...string) rule {
 		if target == nil || slices.Contains(types, target.Type().Name) || !builtIn(target.Type()) {
 			return nil
 		}
-		return s.problem(name, fmt.Sprintf("%q must refer to an %s, not an %s, or the resource fails when it is created",
-			name, types[0], target.Type().Name))
+		return s.problem(name, fmt.Sprintf("%q must refer to an %s, not an %s", name, types[0], target.Type().Name))
 	}
 }
 

@@ -76,9 +76,9 @@ func subnetRules() []rule {
 	version := func(v int64) condition { return satisfies("ip_version", func(n int64) bool { return n == v }) }
 	return []rule{
 		firstOf(
-			refuse("cidr", all(given("subnetpool"), filled("cidr")), `"subnetpool" and "cidr" cannot be used together; keep only one`),
-			refuse("", not(some(given("subnetpool"), filled("cidr"))), `"cidr" or "subnetpool" is required`),
-			conflict(filled, "cidr", "prefixlen"),
+			// An empty "cidr" breaks its constraint, so one that is given is filled.
+			exactlyOne(given, "subnetpool", "cidr"),
+			refuse("prefixlen", all(given("cidr"), filled("prefixlen")), `"prefixlen" is for a "subnetpool", and cannot be used with "cidr"`),
 		),
 		firstOf(
 			refuse(addressMode, all(version(4), filled(addressMode)), `%q needs "ip_version: 6"`, addressMode),

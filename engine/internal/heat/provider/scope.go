@@ -35,10 +35,17 @@ func (s scope) get(name string) any {
 	if v == nil && s.missingRequired(path) {
 		return schema.Unknown{}
 	}
-	if s.early && v == any(schema.Unknown{Present: true}) && blankEarly(s.resource.Referent(path...)) {
+	if unknown, _ := v.(schema.Unknown); s.early && unknown.Present && blankEarly(s.resource.Referent(path...)) {
 		return ""
 	}
 	return v
+}
+
+// inKnownMap reports whether what holds a value is known to be a map.
+func (s scope) inKnownMap(name string) bool {
+	path := s.path(name)
+	_, ok := s.resource.Get(path[:len(path)-1]...).(map[string]any)
+	return ok
 }
 
 func (s scope) missingRequired(path schema.Path) bool {
