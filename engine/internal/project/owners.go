@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"stack-lint/engine/internal/source"
 	"stack-lint/engine/internal/spell"
 )
 
@@ -27,16 +26,18 @@ func namesakes(template string) (paths []string) {
 	return paths
 }
 
-// pairing is what is known of all environments at once.
+// pairing is what is known of all the environments that may be inferred.
 type pairing struct {
-	// usable are the environments that may be inferred.
-	usable []*Entry
+	// templatesBy gives the templates in a folder and in the folders directly under it.
+	templatesBy map[string][]*Entry
 	// named gives the templates that an environment is named after, by its path.
 	named  map[string][]*Entry
 	owners map[*Entry]ownership
-	// unnamed are the usable environments that set values and are named after no template.
+	// unnamed are the environments that set values and are named after no template.
 	unnamed []*Entry
-	// defining gives the usable environments by the aliases that they define.
+	// owned gives the unnamed environments of each root. It is only made for a complete index.
+	owned map[*Entry][]*Entry
+	// defining gives the environments by the aliases that they define.
 	defining  map[string][]*Entry
 	wildcards []string
 	declared  map[*Entry]map[string]bool
@@ -48,12 +49,18 @@ func (x *Index) pairs() *pairing {
 	}
 	p := &pairing{named: map[string][]*Entry{}, owners: map[*Entry]ownership{}, defining: map[string][]*Entry{}, declared: map[*Entry]map[string]bool{}}
 	x.pairing = p
+	p.templatesBy = map[string][]*Entry{}
+	for _, t := range x.Entries {
+		if dir := filepath.Dir(t.File.Path); t.Kind == Template {
+			p.templatesBy[dir] = append(p.templatesBy[dir], t)
+			p.templatesBy[filepath.Dir(dir)] = append(p.templatesBy[filepath.Dir(dir)], t)
+		}
+	}
 	x.learnAll(x.environments)
 	for _, env := range x.environments {
 		if env.facts.jinja || x.Unpairable(env.File.Path) {
 			continue
 		}
-		p.usable = append(p.usable, env)
 		if len(x.namedAfter(env)) == 0 && len(env.facts.parameters)+len(env.facts.defaults) > 0 {
 			p.unnamed = append(p.unnamed, env)
 		}
@@ -116,16 +123,29 @@ func (x *Index) owners(env *Entry) ownership {
 
 // steps counts the folders up from a template, and then down, to an environment.
 func steps(template, env *Entry) (up, down int) {
-	dir := filepath.Dir(template.File.Path)
-	for ; !source.Within(dir, env.File.Path) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		up++
+	const separator = string(filepath.Separator)
+	from, to := template.File.Path, env.File.Path
+	common := 0
+	for i := 0; i < min(len(from), len(to)) && from[i] == to[i]; i++ {
+		if from[i] == filepath.Separator {
+			common = i + 1
+		}
 	}
-	return up, strings.Count(env.File.Path[min(len(dir)+1, len(env.File.Path)):], string(filepath.Separator))
+	return strings.Count(from[common:], separator), strings.Count(to[common:], separator)
 }
 
 func near(template, env *Entry) bool {
 	up, down := steps(template, env)
 	return up <= 1 && down <= 2
+}
+
+// templatesNear returns the templates that are at most one folder up and two down from an environment.
+func (x *Index) templatesNear(env *Entry) (templates []*Entry) {
+	for dir, level := filepath.Dir(env.File.Path), 0; level <= 2; dir, level = filepath.Dir(dir), level+1 {
+		templates = append(templates, x.pairs().templatesBy[dir]...)
+	}
+	slices.SortFunc(templates, byPath)
+	return slices.Compact(templates)
 }
 
 func (x *Index) ownersByParameters(env *Entry) (o ownership) {
@@ -137,17 +157,23 @@ func (x *Index) ownersByParameters(env *Entry) (o ownership) {
 	if len(names) == 0 {
 		return o
 	}
+	if o = x.bestOwners(env, names, deep, x.templatesNear(env)); !deep && len(o.templates)+len(o.rivals) == 0 {
+		// Further off, only a template that has them all will do.
+		o = x.bestOwners(env, names, deep, slices.DeleteFunc(slices.Clone(x.Entries), func(t *Entry) bool {
+			return t.Kind != Template || !strings.Contains(t.File.Text, names[0]) || x.matched(t, names, deep) < len(names)
+		}))
+	}
+	return o
+}
+
+func (x *Index) bestOwners(env *Entry, names []string, deep bool, templates []*Entry) (o ownership) {
 	best := [2]int{}
-	for _, t := range x.Entries {
-		if t.Kind != Template {
-			continue
-		}
-		isNear := near(t, env)
-		if !isNear && (deep || !strings.Contains(t.File.Text, names[0])) || x.PlatformOf(t).Name != env.Platform {
+	for _, t := range templates {
+		if x.PlatformOf(t).Name != env.Platform {
 			continue
 		}
 		matched := x.matched(t, names, deep)
-		if matched == 0 || !isNear && matched < len(names) || len(x.Parents(t.File.Path)) > 0 {
+		if matched == 0 || len(x.Parents(t.File.Path)) > 0 {
 			continue
 		}
 		o.rivals = append(o.rivals, t)
@@ -175,9 +201,7 @@ func (x *Index) ownersByParameters(env *Entry) (o ownership) {
 
 // soleRoot reports whether a template is the only root near an environment.
 func (x *Index) soleRoot(root, env *Entry) bool {
-	return !slices.ContainsFunc(x.Entries, func(t *Entry) bool {
-		return t != root && t.Kind == Template && near(t, env) && len(x.Parents(t.File.Path)) == 0
-	})
+	return !slices.ContainsFunc(x.templatesNear(env), func(t *Entry) bool { return t != root && len(x.Parents(t.File.Path)) == 0 })
 }
 
 // matched counts the names that a template declares, or with deep also those that it includes.
@@ -199,7 +223,7 @@ func (x *Index) declaredBelow(root *Entry) map[string]bool {
 	p := x.pairs()
 	if p.declared[root] == nil {
 		p.declared[root] = map[string]bool{}
-		for _, t := range x.below(root, p.usable).templates {
+		for _, t := range x.below(root, func(*Entry) bool { return true }).templates {
 			for _, name := range t.facts.parameters {
 				p.declared[root][name] = true
 			}

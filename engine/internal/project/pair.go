@@ -54,20 +54,35 @@ func (x *Index) Pair(root *Entry) []Deployment {
 
 // primaries returns the environments that belong to a root, those with fewest aliases first.
 func (x *Index) primaries(root *Entry) (envs []*Entry) {
-	p := x.pairs()
 	for _, path := range namesakes(root.File.Path) {
-		if env := x.byPath[path]; env != nil && env.Kind == Environment && !env.facts.jinja && !x.Unpairable(path) &&
+		if env := x.byPath[path]; env != nil && env.Kind == Environment && !x.Jinja(env) && !x.Unpairable(path) &&
 			env.Platform == x.PlatformOf(root).Name {
 			envs = append(envs, env)
 		}
 	}
-	for _, env := range p.unnamed {
-		if (near(root, env) || len(env.facts.parameters) > 0 && x.Declares(root, env.facts.parameters[0])) && slices.Contains(x.owners(env).templates, root) {
-			envs = append(envs, env)
-		}
-	}
+	envs = append(envs, x.ownedBy(root)...)
 	slices.SortStableFunc(envs, func(a, b *Entry) int { return len(a.facts.aliases) - len(b.facts.aliases) })
 	return envs
+}
+
+// ownedBy returns the environments that belong to a root by their parameters.
+func (x *Index) ownedBy(root *Entry) []*Entry {
+	p := x.pairs()
+	if !x.complete {
+		return slices.DeleteFunc(slices.Clone(p.unnamed), func(env *Entry) bool {
+			likely := near(root, env) || len(env.facts.parameters) > 0 && x.matched(root, env.facts.parameters, false) > 0
+			return !likely || !slices.Contains(x.owners(env).templates, root)
+		})
+	}
+	if p.owned == nil {
+		p.owned = map[*Entry][]*Entry{}
+		for _, env := range p.unnamed {
+			for _, t := range x.owners(env).templates {
+				p.owned[t] = append(p.owned[t], env)
+			}
+		}
+	}
+	return p.owned[root]
 }
 
 // Namesakes returns those of some environments that are named after a template.
@@ -122,7 +137,7 @@ func (s *search) deploy(chosen ...*Entry) {
 
 // nextFiller returns an environment that defines an alias which the chosen ones lack, or nil.
 func (s *search) nextFiller(chosen []*Entry) *Entry {
-	for _, name := range s.below(s.root, chosen).types {
+	for _, name := range s.below(s.root, func(env *Entry) bool { return slices.Contains(chosen, env) }).types {
 		candidates := s.definers(name)
 		defined := slices.ContainsFunc(chosen, func(env *Entry) bool { return defines(env, name) })
 		for _, env := range candidates {
@@ -213,7 +228,7 @@ type closure struct {
 }
 
 // below follows a root's files, and the aliases that some environments give to its types.
-func (x *Index) below(root *Entry, envs []*Entry) (c closure) {
+func (x *Index) below(root *Entry, inForce func(env *Entry) bool) (c closure) {
 	seen := map[string]bool{}
 	var addFile, addType func(string)
 	addTemplate := func(t *Entry) {
@@ -239,7 +254,7 @@ func (x *Index) below(root *Entry, envs []*Entry) (c closure) {
 		}
 		seen[name], c.types = true, append(c.types, name)
 		for _, env := range x.pairs().defining[name] {
-			if !slices.Contains(envs, env) {
+			if !inForce(env) {
 				continue
 			}
 			for _, alias := range env.facts.aliases {
