@@ -13,7 +13,6 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -36,20 +35,23 @@ type Options struct {
 	Cloud string
 	// Endpoint is the Heat API's URL, with its project. The token is then OS_AUTH_TOKEN.
 	Endpoint string
+	// Getenv gives the variables. gophercloud reads those for TLS and for finding clouds.yaml itself.
+	Getenv func(name string) string
 }
 
 // Client is a session with one Heat API.
 type Client struct {
 	heat    *gophercloud.ServiceClient
 	timeout time.Duration
+	env     environment
 	// secrets are struck from every error, since a server may echo them.
 	secrets []string
 }
 
 // Connect logs in, unless it is given an endpoint.
 func Connect(ctx context.Context, options Options) (*Client, error) {
-	c := &Client{timeout: defaultTimeout}
-	if text := os.Getenv("OS_API_TIMEOUT"); text != "" {
+	c := &Client{timeout: defaultTimeout, env: options.Getenv}
+	if text := c.env("OS_API_TIMEOUT"); text != "" {
 		seconds, err := strconv.ParseFloat(text, 64)
 		if c.timeout = time.Duration(seconds * float64(time.Second)); err != nil || c.timeout <= 0 {
 			return nil, errors.New("OS_API_TIMEOUT must be a positive number of seconds")
@@ -62,7 +64,7 @@ func Connect(ctx context.Context, options Options) (*Client, error) {
 	case options.Endpoint != "":
 		err = c.useEndpoint(options.Endpoint)
 	default:
-		err = c.logIn(ctx, cmp.Or(options.Cloud, os.Getenv("OS_CLOUD")))
+		err = c.logIn(ctx, cmp.Or(options.Cloud, c.env("OS_CLOUD")))
 	}
 	if err != nil {
 		return nil, err
@@ -75,11 +77,11 @@ func (c *Client) useEndpoint(endpoint string) error {
 	if err != nil || link.Host == "" || link.User != nil || link.Scheme != "http" && link.Scheme != "https" {
 		return errors.New("--endpoint must be a URL such as https://heat.example.org:8004/v1/PROJECT_ID, with no password in it")
 	}
-	token := strings.TrimSpace(cmp.Or(os.Getenv("OS_AUTH_TOKEN"), os.Getenv("OS_TOKEN")))
+	token := strings.TrimSpace(cmp.Or(c.env("OS_AUTH_TOKEN"), c.env("OS_TOKEN")))
 	if token == "" {
 		return errors.New("--endpoint needs a token in OS_AUTH_TOKEN; `openstack token issue -f value -c id` prints one")
 	}
-	settings, err := fromEnvironment()
+	settings, err := c.env.fromVariables()
 	if err != nil {
 		return err
 	}
@@ -91,7 +93,7 @@ func (c *Client) useEndpoint(endpoint string) error {
 }
 
 func (c *Client) logIn(ctx context.Context, cloud string) error {
-	s, err := readSettings(cloud)
+	s, err := c.env.settings(cloud)
 	if err != nil {
 		return err
 	}

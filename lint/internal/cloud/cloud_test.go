@@ -85,7 +85,7 @@ func refuse(status int, kind, message string) http.HandlerFunc {
 func (m *mock) connect(t *testing.T) *Client {
 	t.Helper()
 	t.Setenv("OS_AUTH_TOKEN", token)
-	c, err := Connect(t.Context(), Options{Endpoint: m.URL + "/v1/p"})
+	c, err := Connect(t.Context(), Options{Getenv: os.Getenv, Endpoint: m.URL + "/v1/p"})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -151,7 +151,7 @@ func TestLogIn(t *testing.T) {
 				variable, value, _ := strings.Cut(setting, "=")
 				t.Setenv(variable, value)
 			}
-			client, err := Connect(t.Context(), Options{})
+			client, err := Connect(t.Context(), Options{Getenv: os.Getenv})
 			if err == nil {
 				_, err = client.PullSchemas(t.Context(), t.TempDir(), func(int, int) {})
 			}

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"regexp"
 	"strconv"
 
@@ -15,20 +14,23 @@ import (
 	"github.com/gophercloud/gophercloud/v2/openstack/config/clouds"
 )
 
+// environment gives the value of a variable.
+type environment func(name string) string
+
 type settings struct {
 	auth     gophercloud.AuthOptions
 	endpoint gophercloud.EndpointOpts
 	tls      *tls.Config
 }
 
-// readSettings reads an entry of clouds.yaml, or with no name the OS_* variables.
-func readSettings(cloud string) (s settings, err error) {
+// settings reads an entry of clouds.yaml, or with no name the OS_* variables.
+func (env environment) settings(cloud string) (s settings, err error) {
 	if cloud == "" {
-		s, err = fromEnvironment()
+		s, err = env.fromVariables()
 	} else {
-		s, err = parse(cloud)
+		s, err = env.parse(cloud)
 		// An entry often leaves the password out, for the variable to supply.
-		s.auth.Password = cmp.Or(s.auth.Password, os.Getenv("OS_PASSWORD"))
+		s.auth.Password = cmp.Or(s.auth.Password, env("OS_PASSWORD"))
 	}
 	if err != nil {
 		return s, err
@@ -36,14 +38,13 @@ func readSettings(cloud string) (s settings, err error) {
 	if s.auth.IdentityEndpoint == "" {
 		return s, errors.New("no cloud is named: give --os-cloud, set OS_CLOUD, source an openrc file, or give --endpoint with OS_AUTH_TOKEN")
 	}
-	return s, keepOneMethod(&s.auth)
+	return s, env.keepOneMethod(&s.auth)
 }
 
-// fromEnvironment reads the variables as an entry of clouds.yaml, as the openstack client does.
+// fromVariables reads the variables as an entry of clouds.yaml, as the openstack client does.
 // gophercloud's own reader of them knows neither OS_USER_DOMAIN_NAME nor OS_PROJECT_DOMAIN_NAME.
-func fromEnvironment() (settings, error) {
+func (env environment) fromVariables() (settings, error) {
 	const name = "envvars"
-	env := os.Getenv
 	auth := &clouds.AuthInfo{
 		AuthURL: env("OS_AUTH_URL"), Username: env("OS_USERNAME"), UserID: env("OS_USER_ID"), Password: env("OS_PASSWORD"),
 		ProjectID:    cmp.Or(env("OS_PROJECT_ID"), env("OS_TENANT_ID")),
@@ -66,19 +67,20 @@ func fromEnvironment() (settings, error) {
 	if err != nil {
 		return settings{}, err
 	}
-	return parse(name, clouds.WithCloudsYAML(bytes.NewReader(entry)))
+	return env.parse(name, clouds.WithCloudsYAML(bytes.NewReader(entry)))
 }
 
-func parse(cloud string, options ...clouds.ParseOption) (s settings, err error) {
+func (env environment) parse(cloud string, options ...clouds.ParseOption) (s settings, err error) {
 	defer func() {
 		if recover() != nil { // gophercloud follows a nil pointer.
 			err = fmt.Errorf(`cloud %q in clouds.yaml has no "auth" section`, cloud)
 		}
 	}()
-	if insecure, _ := strconv.ParseBool(os.Getenv("OS_INSECURE")); insecure {
+	options = append(options, clouds.WithCloudName(cloud), clouds.WithRegion(env("OS_REGION_NAME")), clouds.WithEndpointType(env("OS_INTERFACE")))
+	if insecure, _ := strconv.ParseBool(env("OS_INSECURE")); insecure {
 		options = append(options, clouds.WithInsecure(true))
 	}
-	if s.auth, s.endpoint, s.tls, err = clouds.Parse(append(options, clouds.WithCloudName(cloud))...); err != nil {
+	if s.auth, s.endpoint, s.tls, err = clouds.Parse(options...); err != nil {
 		// The YAML library quotes the value that it stumbles on, which may be a password.
 		cause := regexp.MustCompile("(?s)`.*`|anchor '.*'").ReplaceAllString(err.Error(), "(a value)")
 		err = fmt.Errorf("cannot read the cloud's settings: %s", cause)
@@ -87,7 +89,7 @@ func parse(cloud string, options ...clouds.ParseOption) (s settings, err error) 
 }
 
 // keepOneMethod drops the spare settings that the openstack client ignores and gophercloud refuses.
-func keepOneMethod(a *gophercloud.AuthOptions) error {
+func (env environment) keepOneMethod(a *gophercloud.AuthOptions) error {
 	switch {
 	case a.ApplicationCredentialSecret != "":
 		a.Password, a.TokenID, a.TenantID, a.TenantName, a.Scope = "", "", "", "", nil
@@ -101,21 +103,21 @@ func keepOneMethod(a *gophercloud.AuthOptions) error {
 	if a.UserID != "" || a.ApplicationCredentialID != "" {
 		a.Username = ""
 	}
-	oneDomain(a.Username, &a.DomainID, &a.DomainName)
+	env.oneDomain(a.Username, &a.DomainID, &a.DomainName)
 	if a.Scope != nil && a.Scope.ProjectName != "" {
-		oneDomain(a.Scope.ProjectName, &a.Scope.DomainID, &a.Scope.DomainName)
+		env.oneDomain(a.Scope.ProjectName, &a.Scope.DomainID, &a.Scope.DomainName)
 	}
 	return nil
 }
 
 // oneDomain leaves a name with exactly one way to say its domain, and no name with none.
-func oneDomain(owner string, id, name *string) {
+func (env environment) oneDomain(owner string, id, name *string) {
 	switch {
 	case owner == "":
 		*id, *name = "", ""
 	case *id != "":
 		*name = ""
 	case *name == "":
-		*id = cmp.Or(os.Getenv("OS_DEFAULT_DOMAIN"), "default")
+		*id = cmp.Or(env("OS_DEFAULT_DOMAIN"), "default")
 	}
 }
