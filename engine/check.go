@@ -87,6 +87,8 @@ func (s *Snapshot) analyse(ctx context.Context, m mode, paths []string) (selecti
 	for _, path := range w.absoluteAll(paths) {
 		if filepath.Base(path) == project.ConfigName && m != asRoot && s.exists(path) {
 			path = filepath.Dir(path)
+		} else if m != asRoot {
+			path = s.servedBy(path)
 		}
 		if _, err := s.configIn(s.folderOf(path)); err != nil {
 			return nil, err

@@ -211,7 +211,7 @@ func (j *job) edited() bool {
 	if j.old.files == nil {
 		return true
 	}
-	paths := j.paths()
+	paths := append(j.paths(), j.area.snapshot.schemaFiles(filepath.Dir(j.subject()))...)
 	if config := j.area.snapshot.configOf(j.subject()); config.File != nil && source.Within(j.area.root, config.File.Path) {
 		paths = append(paths, config.File.Path)
 	}

@@ -22,6 +22,7 @@ type Snapshot struct {
 	read    table[string, diskFile]
 	areas   table[areaKey, *area]
 	configs table[string, configResult]
+	schemas table[string, func() *ownSchemas]
 	// watches report whether a listing or a revision has changed.
 	watches table[any, func() bool]
 	// indexing guards the areas' indexes.

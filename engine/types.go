@@ -36,8 +36,3 @@ func (s *Snapshot) typesIn(platform *model.Platform, dir string) (schema.Provide
 	}
 	return s.catalog(platform, dir)
 }
-
-// catalog returns the project's own types, or nil if it has none.
-func (s *Snapshot) catalog(platform *model.Platform, dir string) (schema.Provider, []model.Diagnostic) {
-	return nil, nil
-}

@@ -59,6 +59,7 @@ type Workspace struct {
 	entries  table[string, *project.Entry]
 	configs  table[string, *project.Config]
 	commits  table[[2]string, *commit]
+	schemas  table[string, *ownSchemas]
 	outcomes table[string, *outcome]
 
 	// surroundings are a guess, for completion alone.

@@ -57,8 +57,9 @@ type Version struct {
 	Template     string
 	Environments []string
 	Parameters   map[string]string
-	// Masked lists the parameters that have a value that is not known.
-	Masked []string
+	// Masked lists the parameters that have a value that is not known, and MaskedDefaults
+	// those that have one as their default at any depth.
+	Masked, MaskedDefaults []string
 }
 
 // Result is the outcome of an analysis.
@@ -86,7 +87,8 @@ func (r *Request) provider() schema.Provider {
 func (r *Request) input(v *Version) eval.Input {
 	return eval.Input{
 		Files: load.New(r.Cache, v.Files, r.Platform), Types: r.provider(),
-		Template: v.Template, Environments: v.Environments, Parameters: v.Parameters, Masked: v.Masked,
+		Template: v.Template, Environments: v.Environments, Parameters: v.Parameters,
+		Masked: v.Masked, MaskedDefaults: v.MaskedDefaults,
 	}
 }
 

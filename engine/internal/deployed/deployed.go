@@ -83,17 +83,12 @@ func (t tree) template(path, text string) string {
 	if len(names) == 0 {
 		return text
 	}
-	spellings := map[string]string{}
-	if file, err := t.local.Read(path); err == nil {
-		for _, n := range fileNames(file) {
-			spellings[filepath.Join(filepath.Dir(path), filepath.FromSlash(n.Text))] = n.Text
-		}
-	}
+	spelt := spellings(t.local, path)
 	var out strings.Builder
 	done := 0
 	for _, n := range names {
 		if name, ok := t.relative(n.Text, path); ok {
-			if spelling, ok := spellings[t.paths[n.Text]]; ok {
+			if spelling, ok := spelt[t.paths[n.Text]]; ok {
 				name = spelling
 			}
 			quoted, _ := json.Marshal(name)
@@ -103,6 +98,17 @@ func (t tree) template(path, text string) string {
 		}
 	}
 	return out.String() + text[done:]
+}
+
+// spellings returns the names that a template gives to files, by their paths.
+func spellings(files source.FS, template string) map[string]string {
+	names := map[string]string{}
+	if file, err := files.Read(template); err == nil {
+		for _, n := range fileNames(file) {
+			names[filepath.Join(filepath.Dir(template), filepath.FromSlash(n.Text))] = n.Text
+		}
+	}
+	return names
 }
 
 // fileNames returns the strings of a template that may name a file, in the order of the text.

@@ -30,6 +30,17 @@ func TestPlace(t *testing.T) {
 	}
 }
 
+func TestPlacePrefersWhatTheTemplateNames(t *testing.T) {
+	const key = "file:///w/other/lib/db.yaml"
+	local := source.Memory{
+		"/w/p/app/main.yaml": "heat_template_version: queens\nresources: {db: {type: ../lib/db.yaml}}",
+		"/w/p/app/db.yaml":   "", "/w/p/lib/db.yaml": "", "/w/other/lib/db.yaml": "",
+	}
+	if got := place([]string{key}, local, "/w/p/app/main.yaml")[key]; got != "/w/p/lib/db.yaml" {
+		t.Errorf("placed at %s", got)
+	}
+}
+
 func TestArrange(t *testing.T) {
 	v, err := Arrange(Stack{
 		Template: `{"heat_template_version": "queens", "resources": {"a": {"type": "file:///ci/lib/a.yaml"}}}`,

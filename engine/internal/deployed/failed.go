@@ -10,7 +10,7 @@ import (
 // Failure returns what the next update does to a resource with a failed status.
 // It is nil if the status is empty.
 func Failure(status string, t *schema.Type) *schema.Impact {
-	if status == "" {
+	if status == "" || t == nil {
 		return nil
 	}
 	const workflow = "OS::Mistral::Workflow"

@@ -41,17 +41,22 @@ func pathOf(key string) (string, bool) {
 func place(keys []string, local source.FS, template string) map[string]string {
 	dir := filepath.Dir(template)
 	votes, mounts := map[mount]int{}, map[string][]mount{}
+	named := spellings(local, template)
 	for _, key := range keys {
 		if name, ok := pathOf(key); ok {
 			mounts[key] = mountsOf(name, local, template)
 			for _, m := range mounts[key] {
+				// A file that the template names says more than all that merely exist.
+				if at, _ := m.local(name); named[at] != "" {
+					votes[m] += len(keys)
+				}
 				votes[m]++
 			}
 		}
 	}
 	ranked := slices.SortedFunc(maps.Keys(votes), func(a, b mount) int {
-		// Of two mounts that say the same, the one that matches more of the path is the safer.
-		return cmp.Or(votes[b]-votes[a], len(a.theirs)-len(b.theirs), len(b.ours)-len(a.ours), cmp.Compare(a.theirs, b.theirs))
+		// Among equals, the nearer folder is the safer, and then the longer match.
+		return cmp.Or(votes[b]-votes[a], len(b.ours)-len(a.ours), len(a.theirs)-len(b.theirs), cmp.Compare(a.theirs, b.theirs))
 	})
 
 	paths, taken := map[string]string{}, map[string]bool{template: true}

@@ -44,6 +44,9 @@ func (s *Stack) bind(p *model.Parameter) *value.Value {
 		if v := s.Environment.Default(p.Name); !v.Missing() {
 			return conform.Parameter(p, v, report)
 		}
+		if slices.Contains(s.MaskedDefaults, p.Name) {
+			return unknownParameter(p)
+		}
 		if s.BrokenEnvironment() {
 			return value.Of(value.Failed)
 		}

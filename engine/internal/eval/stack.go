@@ -27,6 +27,8 @@ type Input struct {
 	// Parameters win over the environments. Masked ones have a value that is not known.
 	Parameters map[string]string
 	Masked     []string
+	// MaskedDefaults have a value that is not known wherever they are not given one.
+	MaskedDefaults []string
 	// Previous returns the old version, for what an update remembers of it. It may be nil, or return nil.
 	Previous func() *Stack
 }

@@ -132,6 +132,9 @@ func (a *app) readStdin(paths []string, options *engine.Options) (map[string]str
 }
 
 func (a *app) print(report *engine.Report, planning bool) error {
+	if err := a.checkOneStack(report); err != nil {
+		return err
+	}
 	for _, note := range report.Notes {
 		a.say("%s", note)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"stack-lint/engine"
+	"stack-lint/lint/internal/cloud"
 )
 
 // flags are the settings that check and plan share, and those of check alone.
@@ -20,6 +21,8 @@ type flags struct {
 	noBase, isolated, staged          bool
 	platform, format, failOn, color   string
 	verbose, quiet                    bool
+	baseStack                         string
+	cloud                             cloud.Options
 	stdinName                         string
 
 	fix, changed bool
@@ -60,6 +63,7 @@ func (f *flags) add(cmd *cobra.Command) {
 	set.StringArrayVar(&f.parameters, "parameter", nil, "a parameter's `NAME=VALUE` in the old and the new version; repeatable")
 	set.StringVar(&f.revision, "base", "", "the old version is the git revision `REV`; REV... is its merge base with HEAD")
 	set.StringVar(&f.baseDir, "base-dir", "", "the old version is in `DIR`, which stands for the current folder")
+	f.addBaseStack(cmd)
 	set.BoolVar(&f.noBase, "no-base", false, "validate only")
 	set.StringArrayVar(&f.allowed, "allow-replacement", nil, "accept the loss of the addresses or types, or by edits of the files, that match `PATTERN`; repeatable")
 	f.addPlatform(cmd)
@@ -111,6 +115,9 @@ func (a *app) options(cmd *cobra.Command) (engine.Options, error) {
 			err = cmp.Or(err, errors.New("--parameter takes NAME=VALUE"))
 		}
 		options.Parameters[name] = value
+	}
+	if err == nil {
+		err = a.useBaseStack(cmd, &options)
 	}
 	return options, err
 }

@@ -22,7 +22,7 @@ func (a *app) schemaCommand() *cobra.Command {
 			return errors.New("schema takes a command; see \"stack-lint schema --help\"")
 		},
 	}
-	cmd.AddCommand(a.schemaListCommand(), a.schemaShowCommand(), a.schemaConfigCommand())
+	cmd.AddCommand(a.schemaListCommand(), a.schemaShowCommand(), a.schemaPullCommand(), a.schemaConfigCommand())
 	return cmd
 }
 

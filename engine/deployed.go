@@ -1,0 +1,63 @@
+package engine
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"stack-lint/engine/internal/analysis"
+	"stack-lint/engine/internal/deployed"
+	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/source"
+	"stack-lint/schema"
+)
+
+// DeployedStack is what a Heat stack runs now, as its API gives it.
+type DeployedStack struct {
+	Name string
+	// Template and Environment are JSON. The value of a hidden parameter is "******".
+	Template, Environment string
+	// Files is keyed by the names that the template and the environment use.
+	Files map[string]string
+	// Failed gives the status of each resource that has failed, such as "CREATE_FAILED", by its address.
+	Failed map[string]string
+}
+
+// StackBase is a deployed stack. It is the old version of every template that is checked.
+// Parameters that the new version's environments do not set keep their deployed values.
+func StackBase(stack DeployedStack) Base {
+	return Base{name: "stack " + stack.Name, supply: stack.supply}
+}
+
+func (d DeployedStack) supply(request *analysis.Request) ([]model.Diagnostic, error) {
+	local := &request.New
+	if request.Platform.Name != "heat" {
+		return nil, fmt.Errorf("a Heat stack cannot be the base of %s, which is for %s", filepath.Base(local.Template), request.Platform.Title)
+	}
+	v, err := deployed.Arrange(
+		deployed.Stack{Template: d.Template, Environment: d.Environment, Files: d.Files},
+		deployed.Local{Files: local.Files, Template: local.Template, Environments: local.Environments, Parameters: local.Parameters},
+	)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the stack %q: %w", d.Name, err)
+	}
+	old := &analysis.Version{Files: v.Files, Template: local.Template, Parameters: map[string]string{}}
+	addEnvironment(old, v.Old)
+	addEnvironment(local, v.Kept)
+	// A value that the user gives stands in for the deployed one only where that is hidden.
+	for name, given := range local.Parameters {
+		if slices.Contains(v.Old.Masked, name) {
+			old.Parameters[name] = given
+		}
+	}
+	request.Old, request.Inferred = old, false
+	request.Forced = func(address string, t *schema.Type) *schema.Impact { return deployed.Failure(d.Failed[address], t) }
+	return nil, nil
+}
+
+// addEnvironment puts an environment below a version's own.
+func addEnvironment(v *analysis.Version, e deployed.Environment) {
+	v.Files = source.Overlay{Files: map[string]*source.File{e.File.Path: e.File}, Base: v.Files}
+	v.Environments = slices.Concat([]string{e.File.Path}, v.Environments)
+	v.Masked, v.MaskedDefaults = e.Masked, e.MaskedDefaults
+}
