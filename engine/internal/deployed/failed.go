@@ -21,7 +21,7 @@ func Failure(status string, t *schema.Type) *schema.Impact {
 	}
 	impact := &schema.Impact{Effect: schema.Replace, Reason: "it is " + status + ", which any update repairs by replacing it"}
 	if status == "CHECK_FAILED" {
-		impact.Remedy = `if it is sound, clear the mark with "openstack stack resource mark unhealthy --reset"`
+		impact.Remedy = `run "openstack stack resource mark unhealthy --reset" first, if it is sound`
 	}
 	return impact
 }

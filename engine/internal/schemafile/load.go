@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -29,6 +30,8 @@ type Problem struct {
 // Set is the types of one schema folder. It never changes.
 type Set struct {
 	types []*ownType
+	// faulty names the types whose files have problems.
+	faulty []string
 }
 
 type ownType struct {
@@ -52,15 +55,20 @@ func IsSchemaFile(path string) bool {
 // Load reads the files at the absolute paths, which lie in the folder dir.
 // Nothing outside that folder is read.
 func Load(fs source.FS, dir string, paths []string) (*Set, []Problem) {
-	fs = source.Confine(fs, dir)
+	confined := source.Confine(fs, dir)
 	paths = slices.Sorted(slices.Values(paths))
 	files := make([]*bundle, len(paths))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, path := range paths {
 		group.Go(func() error {
-			files[i] = &bundle{fs: fs, dir: dir, documents: map[string]*syntax.Node{}}
-			files[i].load(path)
+			files[i] = &bundle{fs: confined, dir: dir, documents: map[string]*syntax.Node{}}
+			// Resolving links is slow, and a plain file right in the folder has none.
+			if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() && filepath.Dir(path) == dir {
+				files[i].load(fs, path)
+			} else {
+				files[i].load(confined, path)
+			}
 			return nil
 		})
 	}
@@ -72,6 +80,8 @@ func Load(fs source.FS, dir string, paths []string) (*Set, []Problem) {
 		problems = append(problems, file.problems...)
 		if file.typ != nil {
 			problems = append(problems, set.add(file.typ)...)
+		} else if name := file.root.Get("typeName"); name.Is(syntax.String) {
+			set.faulty = append(set.faulty, name.Text)
 		}
 	}
 	slices.SortStableFunc(problems, func(a, b Problem) int {
@@ -117,8 +127,8 @@ func asPulled(file *source.File) *ownType {
 	return t
 }
 
-func (b *bundle) load(path string) {
-	file, err := b.fs.Read(path)
+func (b *bundle) load(fs source.FS, path string) {
+	file, err := fs.Read(path)
 	if err != nil {
 		b.report(source.NewFile(path, "").Span(0, 0), "this schema file cannot be read: %v", source.Cause(err))
 		return

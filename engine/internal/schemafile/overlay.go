@@ -13,6 +13,7 @@ import (
 type overlay struct {
 	schema.Provider
 	own         map[string]*ownType
+	faulty      []string
 	combinators *combinator.Checker
 }
 
@@ -20,7 +21,7 @@ type overlay struct {
 // that base has keeps what its file does not say. A file that was written by
 // hand wins over one that was pulled.
 func (s *Set) Over(base schema.Provider, platform string) schema.Provider {
-	o := &overlay{Provider: base, own: map[string]*ownType{}}
+	o := &overlay{Provider: base, own: map[string]*ownType{}, faulty: s.faulty}
 	for _, pulled := range []bool{true, false} {
 		for _, t := range s.types {
 			if t.pulled != pulled || t.platform != "" && t.platform != platform {
@@ -47,7 +48,12 @@ func (o *overlay) Schema(name string) *schema.Type {
 	if t := o.own[name]; t != nil {
 		return t.decoded()
 	}
-	return o.Provider.Schema(name)
+	t := o.Provider.Schema(name)
+	if t == nil && slices.Contains(o.faulty, name) {
+		// The file's fault is reported; the type's uses need not be as well.
+		return &schema.Type{Name: name, Properties: &schema.Property{Kind: schema.Map}, OpenAttributes: true}
+	}
+	return t
 }
 
 // Source implements combinator.Sources.

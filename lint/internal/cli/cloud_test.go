@@ -104,9 +104,10 @@ resources:
 	p.edit("app/main.yaml", "[1]", "[one]")
 	p.expect(1, "property-type", "--no-base", "app")
 	const file = ".stack-lint/schemas/Acme.Disk.json"
-	p.expect(0, "", "--no-base", file)
+	p.expect(1, "property-type", "--no-base", file)
 	p.edit(file, `"integer"`, `"int"`)
-	p.expect(1, "Acme.Disk.json:12:", "--no-base", "app")
+	p.expect(1, "Acme.Disk.json:13:", "--no-base", "app")
+	p.expect(1, "1 error in", "--no-base", "--isolated", "app")
 	p.expect(1, "[schema-file]", "--no-base", file)
 	p.expect(2, "404", "schema", "pull", "--endpoint", serve(t, nil))
 }
