@@ -45,13 +45,16 @@ func isCron(text string) bool {
 		if i == cronDay && len(columns) == 6 {
 			field.min = 0 // Only with a column for seconds is day 0 read as day 1.
 		}
-		valid := field.accepts
-		if i == cronDay {
-			valid = func(column string) bool { return field.accepts(lastDayAsNumber(column)) }
-		} else if i == cronWeekday {
-			valid = func(column string) bool { return field.acceptsWeekdays(column, len(columns) == 5) }
+		var valid bool
+		switch i {
+		case cronDay:
+			valid = field.accepts(lastDayAsNumber(column))
+		case cronWeekday:
+			valid = field.acceptsWeekdays(column, len(columns) == 5)
+		default:
+			valid = field.accepts(column)
 		}
-		if !cronRandom().MatchString(column) && !valid(column) {
+		if !valid && !cronRandom().MatchString(column) {
 			return false
 		}
 	}
@@ -63,8 +66,8 @@ func lastDayAsNumber(column string) string {
 	for i, term := range terms {
 		if term == "l" {
 			terms[i] = "31"
-		} else if span, step, _ := strings.Cut(term, "/"); strings.HasSuffix(span, "-l") {
-			terms[i] = strings.TrimSuffix(span, "l") + "31" + term[len(span):len(term)-len(step)] + step
+		} else if span, _, _ := strings.Cut(term, "/"); strings.HasSuffix(span, "-l") {
+			terms[i] = strings.TrimSuffix(span, "l") + "31" + term[len(span):]
 		}
 	}
 	return strings.Join(terms, ",")

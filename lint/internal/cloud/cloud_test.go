@@ -203,13 +203,13 @@ func TestFailureLeavesFilesWhole(t *testing.T) {
 	defer elsewhere.Close()
 	for want, reply := range map[string]http.HandlerFunc{
 		"403 Forbidden: ****** [2J is refused": refuse(403, "Forbidden", token+"\x1b[2J is\nrefused"),
-		"502 Bad Gateway":                      func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "<html>", 502) },
+		"502 Bad Gateway":                      func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "<html>", http.StatusBadGateway) },
 		"no answer within 500ms":               func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
 		"not from a Heat API":                  func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{}`) },
 		"is cut off":                           func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, diskType[:50]) },
 		"was cut off":                          func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Length", "99") },
-		"credentials are not sent":             http.RedirectHandler(elsewhere.URL, 302).ServeHTTP,
-		"in a loop":                            http.RedirectHandler("/v1/p/resource_types/Acme::Net", 302).ServeHTTP,
+		"credentials are not sent":             http.RedirectHandler(elsewhere.URL, http.StatusFound).ServeHTTP,
+		"in a loop":                            http.RedirectHandler("/v1/p/resource_types/Acme::Net", http.StatusFound).ServeHTTP,
 	} {
 		t.Run(want, func(t *testing.T) {
 			m, dir := newMock(t), t.TempDir()
