@@ -8,5 +8,4 @@
   always_run: true
   # Otherwise a warning, which does not fail the hook, would not be shown.
   verbose: true
-  stages: [commit, merge-commit, push, manual]
   minimum_pre_commit_version: 3.0.0

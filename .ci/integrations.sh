@@ -15,6 +15,9 @@ command -v actionlint >/dev/null || micromamba create -q -y -p "$tools" -c conda
 
 scratch=$(mktemp -d)
 trap 'chmod -R u+w "$scratch"; rm -rf "$scratch"' EXIT
+# With these, the three builds share what they compile.
+GOFLAGS="$(go env GOFLAGS) -trimpath"
+export GOFLAGS CGO_ENABLED=0
 unset GITHUB_ACTIONS GITLAB_CI ZUUL_BRANCH
 export GIT_AUTHOR_NAME=test GIT_AUTHOR_EMAIL=test@example.invalid GIT_COMMITTER_NAME=test GIT_COMMITTER_EMAIL=test@example.invalid
 

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -56,8 +57,8 @@ type selection struct {
 	jobs []*job
 	// stated holds the stacks that configuration files state, by template.
 	stated map[string][]project.Stack
-	// formerReaders are the files that named a selected one in the old version, and no longer do.
-	formerReaders map[string]bool
+	// formerReaders holds the old versions of the files that named a selected one, and no longer do.
+	formerReaders map[string]*project.Entry
 	// unpaired are the environments that could not be given to a template, with those that they could belong to.
 	unpaired map[*project.Entry][]*project.Entry
 	// setsDefaults is set if an environment that was not paired could give a nested template its parameters.
@@ -80,8 +81,8 @@ func (s *Snapshot) analyse(ctx context.Context, m mode, paths []string) (selecti
 		paths = []string{w.options.Dir}
 	}
 	for _, path := range w.options.Environments {
-		if !s.exists(path) || s.isFolder(path) {
-			return nil, fmt.Errorf("the environment %s: no such file", w.relative(path))
+		if _, err := s.files.Read(path); err != nil && !errors.Is(err, source.ErrTooLarge) {
+			return nil, fmt.Errorf("cannot read the environment %s: %w", w.relative(path), source.Cause(err))
 		}
 	}
 	for _, path := range w.absoluteAll(paths) {
@@ -194,7 +195,7 @@ func (sel *selection) run(ctx context.Context, jobs []*job) error {
 
 // concerns reports whether a job read one of the selected files, in either version.
 func (sel *selection) concerns(j *job) bool {
-	return slices.ContainsFunc(j.paths(), func(path string) bool { return sel.selects(path) || sel.formerReaders[path] })
+	return slices.ContainsFunc(j.paths(), func(path string) bool { return sel.selects(path) || sel.formerReaders[path] != nil })
 }
 
 // baseFailure keeps an old version that git could not give from passing for one that is absent.

@@ -140,29 +140,14 @@ func (sel *selection) reach(named []string) []*project.Entry {
 		seeds = append(seeds, slices.DeleteFunc(all, func(path string) bool { return !sel.selects(path) })...)
 	}
 	var gone []*project.Entry
-	// With the whole area selected, or in an editor, the old version reaches nothing more of interest.
-	if old := sel.ownBase(slices.Concat(named, sel.folders)[0]); old != nil && sel.mode == asNamed && !slices.Contains(sel.folders, sel.root) {
+	// An editor has no use for what only the old version reaches.
+	if old := sel.ownBase(slices.Concat(named, sel.folders)[0]); old != nil && sel.mode == asNamed {
 		gone = slices.DeleteFunc(slices.Clone(old.gone()), func(e *project.Entry) bool { return !sel.selects(e.File.Path) })
-		seeds = append(seeds, mapped(gone, func(e *project.Entry) string { return e.File.Path })...)
-		seeds = append(seeds, sel.findFormerReaders(old, named)...)
+		deleted := mapped(gone, func(e *project.Entry) string { return e.File.Path })
+		seeds = slices.Concat(seeds, deleted, sel.findFormerReaders(old, slices.Concat(named, deleted)))
+		sel.noteDeletedRoots(old, gone)
 	}
 	return sel.x.Reaching(seeds, gone)
-}
-
-// findFormerReaders returns the edited files whose old version names one of some files that their new one does not.
-func (sel *selection) findFormerReaders(old *oldVersion, named []string) (paths []string) {
-	sel.formerReaders = map[string]bool{}
-	for _, e := range sel.x.Entries {
-		then, err := old.files.Read(e.File.Path)
-		if err != nil || sameText(then, e.File) {
-			continue
-		}
-		former := project.NewEntry(then)
-		if former.Kind != project.Other && slices.ContainsFunc(named, func(path string) bool { return sel.x.Includes(former, path) && !sel.x.Includes(e, path) }) {
-			sel.formerReaders[e.File.Path], paths = true, append(paths, e.File.Path)
-		}
-	}
-	return paths
 }
 
 // nextRoots adds the jobs of the pending templates that no other unchecked one may include.
@@ -278,11 +263,7 @@ func (sel *selection) leftovers() (jobs []*job) {
 				stack := project.Stack{Environments: []string{path}, Settings: sel.snapshot.configOf(path).Settings}
 				jobs = append(jobs, &job{area: sel.area, Stack: stack, platform: platformNamed(e.Platform)})
 			}
-		case !insisted || len(sel.formerReaders) > 0 && e == nil:
-		case !sel.has(path):
-			if len(sel.jobs) == 0 {
-				sel.notes = append(sel.notes, sel.snapshot.workspace.relative(path)+" was deleted, and no stack that is left reads it")
-			}
+		case !insisted || len(sel.formerReaders) > 0 && e == nil || !sel.has(path):
 		case e != nil || len(sel.x.Parents(path)) == 0:
 			jobs = append(jobs, sel.deployments(path, true)...)
 		}

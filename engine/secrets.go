@@ -22,10 +22,14 @@ type secrets struct {
 	keys map[string]bool
 	// told marks the files whose secrets an analysis could tell, and untold those for which one could not.
 	told, untold map[string]bool
+	lines        map[source.Span]maskedLine
 }
 
 func newSecrets() *secrets {
-	return &secrets{map[string][]source.Span{}, map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
+	return &secrets{
+		spans: map[string][]source.Span{}, texts: map[string]bool{}, keys: map[string]bool{},
+		told: map[string]bool{}, untold: map[string]bool{}, lines: map[source.Span]maskedLine{},
+	}
 }
 
 // shortestSecret is the length below which a value is too likely to recur by chance.
@@ -65,15 +69,30 @@ func (s *secrets) add(j *job) {
 // longestExcerpt is the size of the longest line that is shown.
 const longestExcerpt = 64 << 10
 
+// maskedLine is a line without its secrets, and the texts that were taken out of it.
+type maskedLine struct {
+	text    string
+	removed []string
+}
+
 // mask returns the line on which a finding starts and its message, both without secrets.
 func (s *secrets) mask(d model.Diagnostic, kind project.Kind) (excerpt, message string) {
-	file := d.Span.File
-	number := file.LineOf(int(d.Span.Start))
-	line := file.Line(number)
-	if line.End-line.Start > longestExcerpt {
-		return "", d.Message
+	line := d.Span.File.Line(d.Span.File.LineOf(int(d.Span.Start)))
+	masked, known := s.lines[line]
+	if !known && line.End-line.Start <= longestExcerpt {
+		masked = s.maskLine(line, kind)
+		s.lines[line] = masked
 	}
-	text, offset := line.Text(), int(line.Start)
+	message = d.Message
+	for _, secret := range masked.removed {
+		message = strings.ReplaceAll(message, secret, "***")
+	}
+	return masked.text, message
+}
+
+func (s *secrets) maskLine(line source.Span, kind project.Kind) (masked maskedLine) {
+	file, text, offset := line.File, line.Text(), int(line.Start)
+	number := file.LineOf(offset)
 	hidden := make([]bool, len(text))
 	hide := func(start, end int) {
 		for i := max(start, 0); i < min(end, len(text)); i++ {
@@ -85,8 +104,9 @@ func (s *secrets) mask(d model.Diagnostic, kind project.Kind) (excerpt, message 
 			hide(int(span.Start)-offset, int(span.End)-offset)
 		}
 	}
+	besideSecret := slices.Contains(hidden, true)
 	for _, key := range entryKey().FindAllStringSubmatchIndex(text, -1) {
-		if s.isSecretKey(text[key[2]:key[3]], slices.Contains(hidden, true)) {
+		if s.isSecretKey(text[key[2]:key[3]], besideSecret) {
 			hide(key[1], literalEnd(text, key[1]))
 		}
 	}
@@ -97,10 +117,9 @@ func (s *secrets) mask(d model.Diagnostic, kind project.Kind) (excerpt, message 
 		}
 		hide(len(text)-len(strings.TrimLeft(text[start:], " \t")), len(text))
 	}
-	message = d.Message
 	for _, run := range runsOf(text, hidden) {
 		if run = strings.Trim(run, "\"' \t"); len(run) >= shortestSecret {
-			message = strings.ReplaceAll(message, run, "***")
+			masked.removed = append(masked.removed, run)
 		}
 	}
 	for secret := range s.texts {
@@ -112,14 +131,15 @@ func (s *secrets) mask(d model.Diagnostic, kind project.Kind) (excerpt, message 
 			}
 		}
 	}
-	var masked strings.Builder
+	var shown strings.Builder
 	for i, r := range text {
 		if hidden[i] {
 			r = '*'
 		}
-		masked.WriteRune(r)
+		shown.WriteRune(r)
 	}
-	return masked.String(), message
+	masked.text = shown.String()
+	return masked
 }
 
 var entryKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\w.-]+)(?:["']\s*:|:\s|=)\s*`) })

@@ -3,7 +3,7 @@
 set -euo pipefail
 
 binary=$RUNNER_TEMP/stack-lint$(go env GOEXE)
-CGO_ENABLED=0 go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$binary" ./cmd/stack-lint
+CGO_ENABLED=0 go build -C "$GITHUB_ACTION_PATH" -trimpath -buildvcs=false -o "$binary" ./cmd/stack-lint
 
 separators=$' \t'
 [[ ${INPUT_ARGS%$'\n'} != *$'\n'* ]] || separators=

@@ -16,7 +16,7 @@ func collectLate() {
 	debug.SetMemoryLimit(100 << 20)
 	// The first collection frees this, and so ends the exception.
 	runtime.AddCleanup(new([32]byte), func(struct{}) {
-		debug.SetGCPercent(75)
+		debug.SetGCPercent(50)
 		debug.SetMemoryLimit(math.MaxInt64)
 	}, struct{}{})
 }

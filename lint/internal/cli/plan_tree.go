@@ -131,9 +131,6 @@ func harm(c *engine.Change) int {
 func fate(c *engine.Change) string {
 	how := actions[harm(c)]
 	text := how.fate
-	if c.RenamedTo != "" {
-		text += fmt.Sprintf(", as it is renamed to %q", c.RenamedTo)
-	}
 	switch {
 	case how.Action == engine.Create || how.Action == engine.Update || how.Action == engine.Forbidden:
 	case c.Retained:
