@@ -158,7 +158,11 @@ func (c *Checker) convert(p *schema.Property, v *value.Value) *value.Value {
 	if v.Kind == value.Unknown && shape == schema.Any {
 		return v
 	}
-	for _, kind := range append([]schema.Kind{p.Kind}, p.Also...) {
+	kinds := []schema.Kind{p.Kind}
+	if !c.Template || v.Kind == value.Unknown {
+		kinds = append(kinds, p.Also...)
+	}
+	for _, kind := range kinds {
 		switch {
 		case isCollection(kind) || isCollection(shape) || v.Kind == value.Null:
 		case v.Kind == value.Unknown:

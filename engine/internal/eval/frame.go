@@ -207,12 +207,22 @@ func (f *frame) Report(fault model.Fault) {
 		case f.inOutput && !fault.Early && platform.LenientOutputs:
 			d.Severity = model.Warning
 			d.Message = withAside(d.Message, "the output will hold an error")
-		case v.IsTerm(value.Attribute) && !platform.TypedAttributes,
-			platform.LenientDefaults && !ofType && v.Came(value.UseDefault):
+		case fault.OfType && !platform.TypedAttributes && isAttribute(v):
+			d.Severity = model.Warning
+		case !ofType && f.lenientDefaults(d) && v.Came(value.UseDefault):
 			d.Severity = model.Warning
 		}
 	}
 	f.stack.Findings = append(f.stack.Findings, d)
+}
+
+func isAttribute(v *value.Value) bool {
+	return v.IsTerm(value.Attribute) || slices.ContainsFunc(v.Hops(), func(hop value.Hop) bool { return hop.Kind == value.ReadAttribute })
+}
+
+// lenientDefaults reports whether the engine lets a default that causes this fault pass, so that a deployment may well override it.
+func (f *frame) lenientDefaults(d model.Diagnostic) bool {
+	return f.stack.Platform.LenientDefaults || f.stack.Owner != nil && d.Rule == model.RulePropertyValue
 }
 
 func withAside(message, aside string) string { return message + " (" + aside + ")" }

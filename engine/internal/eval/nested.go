@@ -66,11 +66,13 @@ func (r *Resource) mayNest(template *model.Template) bool {
 		}
 	}
 	if limit := s.Platform.Limits.Depth; limit > 0 && s.Depth == limit {
-		d := model.Errorf(model.RuleEngineLimit, at, "stacks nest more than %d deep here, which %s refuses by default", limit, s.Platform.Title)
-		for outer := s; outer.Owner != nil; outer = outer.Owner.Stack {
-			d = d.Note(outer.Owner.Span, "inside %s", model.Quote(outer.Owner.Address))
+		top := r
+		for top.Stack.Owner != nil {
+			top = top.Stack.Owner
 		}
-		r.Report(model.Fault{Diagnostic: d})
+		d := model.Errorf(model.RuleEngineLimit, top.TypeName.Span, "stacks nest more than %d deep in %s, which %s refuses by default",
+			limit, model.Quote(top.Name), s.Platform.Title)
+		r.Report(model.Fault{Diagnostic: d.Note(at, "%s is one too deep", model.Quote(r.Address))})
 	}
 	if s.Depth >= limits.Nesting {
 		s.overLimit(at, "stacks nest more than %d deep; the rest is not checked", limits.Nesting)

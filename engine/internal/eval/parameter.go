@@ -40,6 +40,11 @@ func (s *Stack) Given(name string) *value.Value {
 
 func (s *Stack) bind(p *model.Parameter) *value.Value {
 	report := s.frame().Report
+	if s.Owner == nil || s.Environment.Default(p.Name).Missing() {
+		for _, d := range p.DefaultFindings {
+			report(model.Fault{Diagnostic: d})
+		}
+	}
 	fallback := func() *value.Value {
 		if v := s.Environment.Default(p.Name); !v.Missing() {
 			return conform.Parameter(p, v, report)

@@ -121,8 +121,13 @@ func (r *Resource) unknownType(t *resolved) {
 		d.Message += "; if it is an alias, pass the environment that defines it"
 		d.NeedsEnvironment = true
 	}
-	if name != r.TypeName {
+	switch {
+	case name.Span == r.TypeName.Span:
+	case len(d.Fixes) > 0:
 		d = d.Note(r.TypeName.Span, "the alias is used here")
+	default:
+		// Whether the alias is wrong, or only lacks a next link, cannot be told.
+		d.Span, d.Message = r.TypeName.Span, r.TypeName.Brief()+" leads to an "+d.Message
 	}
 	r.Report(model.Fault{Diagnostic: d, Value: name})
 }

@@ -137,7 +137,7 @@ func Facade(metadata, deletionPolicy, updatePolicy string) *model.Function {
 			}
 			switch v := c.Facade(role); {
 			case v.Kind != value.Null:
-				return v.Via(value.Hop{Span: c.Span()})
+				return v.Via(value.Hop{Kind: value.ReadAttribute, Span: c.Span(), Name: "the parent's " + c.Args.Str})
 			case role == model.RoleDeletionPolicy:
 				return c.Result(value.NewString("Delete"))
 			}

@@ -95,7 +95,9 @@ type Parameter struct {
 	Type     *ParameterType
 	TypeName string
 	// Default is converted to the type. It is nil if there is none.
-	Default     *value.Value
+	Default *value.Value
+	// DefaultFindings are the faults of the default, which do not count where an environment takes its place.
+	DefaultFindings []Diagnostic
 	Constraints []Constraint
 	Hidden      bool
 	Immutable   bool

@@ -54,7 +54,7 @@ func (r *reader) parameter(d model.Declaration) *model.Parameter {
 			if !f.Span.Valid() {
 				f.Span = f.Value.Span
 			}
-			r.report(f.Diagnostic)
+			p.DefaultFindings = append(p.DefaultFindings, f.Diagnostic)
 		})
 	}
 	return p

@@ -19,7 +19,9 @@ func checkFacade(_ *pass, r *eval.Resource) {
 	facade, own := r.Stack.Types.Schema(resolution.Facade), r.Type()
 	report := func(d model.Diagnostic) {
 		d.Message = own.Name + " stands in for " + facade.Name + ", so " + d.Message
-		r.Report(model.Fault{Diagnostic: d.Note(r.TypeName.Span, "the type is used here")})
+		d = d.Note(d.Span, "the template's side is here")
+		d.Span = r.TypeName.Span
+		r.Report(model.Fault{Diagnostic: d})
 	}
 	lacks := func(noun string, wanted []string, has func(string) bool) {
 		if missing := slices.DeleteFunc(slices.Clone(wanted), has); len(missing) > 0 {

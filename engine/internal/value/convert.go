@@ -98,7 +98,8 @@ func (v *Value) plain(defaults bool) any {
 		}
 		return fields
 	case Unknown, Failed:
-		return schema.Unknown{Present: v.Present()}
+		// Nobody is made to give a parameter only to leave it empty.
+		return schema.Unknown{Present: v.Present() || v.IsTerm(Parameter) && v.As == schema.String}
 	}
 	return nil
 }
