@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"stack-lint/engine/internal/aws"
 	"stack-lint/engine/internal/eval"
 	"stack-lint/engine/internal/heat"
 	"stack-lint/engine/internal/load"
@@ -19,7 +20,7 @@ import (
 )
 
 // Platforms lists the platforms. A new one is a package and an entry here.
-func Platforms() []*model.Platform { return []*model.Platform{heat.Platform()} }
+func Platforms() []*model.Platform { return []*model.Platform{heat.Platform(), aws.Platform()} }
 
 // Platform returns the platform with a name, or nil.
 func Platform(name string) *model.Platform {

@@ -2,6 +2,7 @@
 package conform
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -79,6 +80,9 @@ func (c *Checker) check(p *schema.Property, v *value.Value, key source.Span) *va
 	}
 	if v.Untaken != nil {
 		c.within(model.Dormant, func() *value.Value { return c.check(p, v.Untaken, key) })
+	}
+	if v.Kind == value.String && c.Rules.Deferred != nil {
+		v = cmp.Or(c.Rules.Deferred(v), v)
 	}
 	switch {
 	case v.Kind == value.Absent:

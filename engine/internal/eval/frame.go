@@ -189,7 +189,7 @@ func (f *frame) Report(fault model.Fault) {
 	if reach == model.Dormant && (v.Travelled() && !ofType && !v.Is(value.Unknown) || d.NeedsEnvironment) {
 		return
 	}
-	if d.NeedsEnvironment && f.stack.BrokenEnvironment() {
+	if t := f.stack.Template; d.NeedsEnvironment && f.stack.BrokenEnvironment() || t != nil && t.Transform == model.RewritesAll {
 		return
 	}
 	d = place(d, v, ofType)

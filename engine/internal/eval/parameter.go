@@ -130,7 +130,7 @@ func (f *frame) Parameter(name *value.Value, at source.Span) *value.Value {
 	if v != nil {
 		return v.Via(value.Hop{Kind: value.ReadParameter, Span: at, Name: name.Str, Because: computed(name)})
 	}
-	if template.Transform != model.NoTransform {
+	if !template.Lacks(name.Str) {
 		return value.NewUnknown(schema.Any, value.Term{Op: value.Parameter, Name: name.Str}).At(at)
 	}
 	names := slices.AppendSeq(slices.Collect(template.Parameters.Names()), maps.Keys(template.Language.Pseudo))

@@ -16,7 +16,7 @@ import (
 func (f *frame) target(name *value.Value, early bool) *Resource {
 	t := f.stack.Template
 	target := f.stack.Resources.Get(name.Str)
-	if target == nil && t.Transform == model.NoTransform {
+	if target == nil && t.Lacks(name.Str) {
 		f.undefined(model.RuleUndefinedResource, "resource", name, slices.Collect(t.Resources.Names()), early)
 	}
 	return target
@@ -29,7 +29,7 @@ func (f *frame) refer(name *value.Value, path []*value.Value, at source.Span, ea
 		target = f.target(name, early)
 	}
 	switch {
-	case target == nil && (name.Opaque() || f.stack.Template.Transform != model.NoTransform):
+	case target == nil && (name.Opaque() || !f.stack.Template.Lacks(name.Str)):
 		return nil, value.NewCall(schema.Any, "resource", append([]*value.Value{name}, path...)...).At(at)
 	case target == nil:
 		return nil, value.Of(value.Failed)

@@ -99,7 +99,7 @@ func (r *Resource) loadTemplate(t *resolved) {
 
 func (r *Resource) unknownType(t *resolved) {
 	s, name := r.Stack, t.Target
-	if s.Template != nil && s.Template.Transform != model.NoTransform && s.Template.Language.Transformed(s.Template, name.Str) {
+	if s.Template != nil && s.Template.Transform == model.RewritesAll {
 		t.schema, t.opaque = opaqueType(name.Str), true
 		return
 	}

@@ -112,7 +112,7 @@ func (r *Resource) Properties() *value.Value {
 			Used: func(use conform.Use) { r.Stack.Uses = append(r.Stack.Uses, Use{use, "property", r}) },
 		}
 		if r.Stack.Template != nil && r.Stack.Template.Transform == model.RewritesAll {
-			checker.Report = func(model.Fault) {}
+			// What looks faulty may be the macro's to read, and must still be compared.
 			if v := checker.Properties(written, r.Span); !v.HoldsFailed() || written == nil {
 				return v
 			}

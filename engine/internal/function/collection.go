@@ -229,7 +229,7 @@ var MapReplace = &model.Function{
 		for _, table := range args[1].Entries() {
 			switch {
 			case tables[table.Name] == nil:
-				return c.Fail(culprit(table.Key, args[1]), "the replacements take only keys and values, not %s", model.Quote(table.Name))
+				return c.Fail(Culprit(table.Key, args[1]), "the replacements take only keys and values, not %s", model.Quote(table.Name))
 			case !table.Value.Missing() && !table.Value.MayBe(schema.Map):
 				return c.Want(table.Value, table.Name, "a map")
 			case table.Value.Opaque():

@@ -4,6 +4,7 @@ package function
 
 import (
 	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/source"
 	"stack-lint/engine/internal/spell"
 	"stack-lint/engine/internal/syntax"
 	"stack-lint/engine/internal/value"
@@ -61,19 +62,19 @@ var Ref = &model.Function{
 		if !c.Args.MayBe(schema.String) {
 			return c.Want(c.Args, "the name", "a string")
 		}
-		return Refer(c, c.Args)
+		return Refer(c, c.Args, c.Span())
 	},
 }
 
 // Refer evaluates the name of a parameter or a resource.
-func Refer(c *model.Call, name *value.Value) *value.Value {
+func Refer(c *model.Call, name *value.Value, at source.Span) *value.Value {
 	t := c.Template()
 	_, pseudo := t.Language.Pseudo[name.Str]
 	isParameter := t.Parameters.Get(name.Str) != nil || pseudo
 	if t.Resources.Get(name.Str) != nil || !isParameter && !name.Opaque() && spell.Nearest(name.Str, t.Resources.Names()) != "" {
-		return c.ResourceID(name, c.Span())
+		return c.ResourceID(name, at)
 	}
-	return c.Parameter(name, c.Span())
+	return c.Parameter(name, at)
 }
 
 // GetAttr returns the function that reads an attribute. It takes at least minimum items, and at most maximum

@@ -25,7 +25,7 @@ func Repeat(overMaps, zips bool) *model.Function {
 		permutes := true
 		if written := c.Expr.Arg.Node.Get("permutations"); zips && written != nil {
 			if permutes = written.Bool; written.Kind != syntax.Bool {
-				return c.Refuse(culprit(written.Span), "permutations must be written as true or false")
+				return c.Refuse(Culprit(written.Span), "permutations must be written as true or false")
 			}
 		}
 		switch {

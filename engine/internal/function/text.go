@@ -16,17 +16,19 @@ import (
 // Items says what a function takes in place of a string.
 type Items uint8
 
-// What is taken besides strings and null. Scalars and Collections may be combined.
+// What is taken besides strings and null. They may be combined.
 const (
 	OnlyStrings Items = 0
 	// Scalars are written as Python writes them.
 	Scalars Items = 1
 	// Collections are written as JSON.
 	Collections Items = 2
+	// Lowercase writes booleans as JSON does.
+	Lowercase Items = 4
 )
 
 func (accepted Items) String() string {
-	return [...]string{"a string", "a string or a number", "a string, a list or a map", "a value"}[accepted]
+	return [...]string{"a string", "a string or a number", "a string, a list or a map", "a value"}[accepted&^Lowercase]
 }
 
 // text returns an item as a string or an unknown one, or nil if it is not accepted.
@@ -43,6 +45,8 @@ func (accepted Items) text(v *value.Value) *value.Value {
 	case accepted&Scalars == 0:
 	case v.Kind == value.Unknown:
 		return v
+	case accepted&Lowercase != 0:
+		return value.NewString(v.JSONText()).From(v)
 	default:
 		return value.NewString(v.Text()).From(v)
 	}
@@ -159,7 +163,7 @@ func Replace(c *model.Call, template, params *value.Value, accepted Items, stric
 		case text == nil:
 			return c.Want(field.Value, "the value of "+model.Quote(field.Name), accepted.String())
 		case field.Name == "":
-			return c.Fail(culprit(field.Key), "a placeholder must not be empty")
+			return c.Fail(Culprit(field.Key), "a placeholder must not be empty")
 		case strictness == VeryStrict && field.Value.Empty() && field.Value.Shape() != schema.Boolean && field.Value.Shape() != schema.Integer:
 			return c.Fail(field.Value, "the value of %s must not be empty", model.Quote(field.Name))
 		}
@@ -178,7 +182,7 @@ func Replace(c *model.Call, template, params *value.Value, accepted Items, stric
 		return TooLarge(c)
 	}
 	if unused := slices.Index(filling.used, false); unused >= 0 && strictness != Lenient && template.Known() {
-		return c.Fail(culprit(fields[unused].Key, template), "the template has no placeholder %s", model.Quote(fields[unused].Name))
+		return c.Fail(Culprit(fields[unused].Key, template), "the template has no placeholder %s", model.Quote(fields[unused].Name))
 	}
 	// An edit of a value that is not used changes nothing, and must not be blamed for another that does.
 	var used []value.Field
@@ -280,7 +284,7 @@ var StrSplit = &model.Function{
 		if part := parts.Select(index); part != nil {
 			return part.Typed(schema.String)
 		}
-		return c.Fail(culprit(args[2].Span, args[1], args[2]), "there is no part %s: the text has %s", index.Brief(), value.Count(len(parts.Items), "part"))
+		return c.Fail(Culprit(args[2].Span, args[1], args[2]), "there is no part %s: the text has %s", index.Brief(), value.Count(len(parts.Items), "part"))
 	},
 }
 
@@ -301,8 +305,8 @@ func Integer(v *value.Value) *value.Value {
 	return nil
 }
 
-// culprit stands for a place that is at fault because of other values.
-func culprit(at source.Span, because ...*value.Value) *value.Value {
+// Culprit stands for a place that is at fault because of other values.
+func Culprit(at source.Span, because ...*value.Value) *value.Value {
 	v := value.Of(value.Null).At(at)
 	if slices.ContainsFunc(because, (*value.Value).Travelled) {
 		return v.Via(value.Hop{Because: value.NewList(because...)})

@@ -123,12 +123,13 @@ type Language struct {
 	// OtherParameterType returns a type that is not in the table, or nil. It may itself be nil.
 	OtherParameterType func(name string) *ParameterType
 
+	// ScalarOutputs means that an output cannot be a list or a map.
+	ScalarOutputs bool
+
 	// Constraints reads a parameter's constraints.
 	Constraints func(p *Parameter, report func(Diagnostic)) []Constraint
 	// Prepare may note a transform and return a rewritten root. It may be nil.
 	Prepare func(t *Template, root *syntax.Node) *syntax.Node
-	// Transformed reports whether a type may belong to a template's transform. Prepare needs it to note one.
-	Transformed func(t *Template, typeName string) bool
 	// Finish applies the language's own rules to a template that has been read. It may be nil.
 	Finish func(t *Template)
 }
@@ -191,7 +192,7 @@ type Function struct {
 	References func(arg *Expr) []Reference
 	// Embeds means that the first item is a text with names in it, as in "${name}" and "${resource.attribute}".
 	Embeds bool
-	// Lazy functions evaluate their own argument. The first item of a Lazy function is a condition.
+	// Lazy functions evaluate their own argument. If they have Names, the first item is a condition.
 	Lazy bool
 	// Unparsed means that the engine only checks the form of the argument in a resource that is enabled.
 	Unparsed bool

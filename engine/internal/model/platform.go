@@ -60,6 +60,8 @@ type Platform struct {
 type Coercion struct {
 	// Scalar converts a known boolean, number or string to another of those kinds, or returns nil.
 	Scalar func(v *value.Value, kind schema.Kind) *value.Value
+	// Deferred returns an Unknown for a string that only says where to find the value, and else nil. It may itself be nil.
+	Deferred func(v *value.Value) *value.Value
 	// FillsDefaults means that an absent property takes its default, and null the default or an empty value.
 	FillsDefaults bool
 }

@@ -35,8 +35,13 @@ type Template struct {
 	Incomplete bool
 	// Transform says how far something rewrites the template before the engine reads it.
 	Transform Transform
-	Findings  []Diagnostic
+	// MayDeclare reports whether the transform may add a parameter or a resource of a name. It is nil if there is none.
+	MayDeclare func(name string) bool
+	Findings   []Diagnostic
 }
+
+// Lacks reports whether a name that the template does not declare is surely not there.
+func (t *Template) Lacks(name string) bool { return t.MayDeclare == nil || !t.MayDeclare(name) }
 
 // Transform is the extent of a rewriting that cannot be followed offline.
 type Transform uint8
@@ -98,9 +103,9 @@ type Parameter struct {
 	Default *value.Value
 	// DefaultFindings are the faults of the default, which do not count where an environment takes its place.
 	DefaultFindings []Diagnostic
-	Constraints []Constraint
-	Hidden      bool
-	Immutable   bool
+	Constraints     []Constraint
+	Hidden          bool
+	Immutable       bool
 }
 
 // Constraint is a limit on a parameter.

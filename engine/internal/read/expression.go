@@ -49,7 +49,7 @@ func (r *reader) compile(n *syntax.Node, inCondition bool) model.Expr {
 			return r.call(n, name, f, &arg, inCondition)
 		}
 		if name != "" {
-			r.report(model.Errorf(model.RuleFunctionPlace, n.Span, "%s can only be used in a condition", n.Tag))
+			r.report(model.Errorf(model.RuleFunctionPlace, n.Span, "%s cannot be used here", n.Tag))
 		}
 		return *failed(n)
 	}
@@ -109,7 +109,7 @@ func (r *reader) data(n *syntax.Node, inCondition func(item int) bool) model.Exp
 
 func (r *reader) call(n *syntax.Node, name string, f *model.Function, argument *syntax.Node, inCondition bool) model.Expr {
 	var arg model.Expr
-	if f.Lazy && f != outOfPlace && argument.Kind == syntax.List && argument.Tag == "" {
+	if f.Lazy && len(f.Names) > 0 && argument.Kind == syntax.List && argument.Tag == "" {
 		arg = r.data(argument, func(item int) bool { return inCondition || item == 0 })
 	} else {
 		arg = r.compile(argument, inCondition && f != outOfPlace)

@@ -8,9 +8,8 @@ import (
 
 // checkResourceRules applies the rules of the resource's type.
 func checkResourceRules(_ *pass, r *eval.Resource) {
-	template := r.Stack.Template
 	if r.Resolution().Type == "" || r.Key(model.RoleExternalID) != nil || r.Properties().Is(value.Failed) ||
-		r.Reach() == model.Dormant && !r.Stack.Platform.ChecksAllBranches || template != nil && template.Transform == model.RewritesAll {
+		r.Reach() == model.Dormant && !r.Stack.Platform.ChecksAllBranches {
 		return
 	}
 	for _, problem := range r.Stack.Types.ValidateResource(r.ValidationView()) {
