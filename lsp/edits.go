@@ -27,7 +27,7 @@ func (r *request) rename(ctx context.Context, params *protocol.RenameParams) (an
 	return r.workspaceEdit(edits, warning), nil
 }
 
-// workspaceEdit converts edits. If there is a warning, the editor asks before it applies them, or else shows it.
+// workspaceEdit converts edits. If there is a warning, the editor shows it and, if it can, asks before it applies them.
 func (r *request) workspaceEdit(edits []engine.Edit, warning string) *protocol.WorkspaceEdit {
 	const annotation = "warning"
 	byPath := map[string][]protocol.TextEdit{}
@@ -40,7 +40,9 @@ func (r *request) workspaceEdit(edits []engine.Edit, warning string) *protocol.W
 		out.ChangeAnnotations = map[protocol.ChangeAnnotationIdentifier]protocol.ChangeAnnotation{
 			annotation: {Label: warning, NeedsConfirmation: new(true)},
 		}
-	} else if warning != "" {
+	}
+	// VS Code asks without showing the annotation's label.
+	if warning != "" {
 		r.show(protocol.MessageTypeWarning, warning)
 	}
 	if !can.DocumentChanges {
