@@ -137,6 +137,12 @@ func awsConstraints(p *model.Parameter, report func(model.Diagnostic)) []model.C
 			report(d.As(model.Warning))
 		}
 	}, schema.String)
+	for i, c := range found {
+		// Java backtracks until the whole text matches, where Python takes the first match.
+		if whole := "^(?:" + c.Pattern + ")$"; strings.Contains(c.Pattern, "|") && constraint.CheckPattern(whole) == nil {
+			found[i].Pattern = whole
+		}
+	}
 	return slices.DeleteFunc(found, func(c model.Constraint) bool {
 		return p.Type.Kind == schema.List && c.Length != nil
 	})
@@ -147,12 +153,6 @@ func finishAWS(t *model.Template) {
 	checkSharedNames(t)
 	for _, p := range t.Parameters.All {
 		checkLogicalID(p.Declaration, report)
-		for i, c := range p.Constraints {
-			// Java backtracks until the whole text matches, where Python takes the first match.
-			if whole := "^(?:" + c.Pattern + `)\Z`; strings.Contains(c.Pattern, "|") && constraint.CheckPattern(whole) == nil {
-				p.Constraints[i].Pattern = whole
-			}
-		}
 	}
 	transforms := transformsOf(t.Doc.Root)
 	for _, r := range t.Resources.All {

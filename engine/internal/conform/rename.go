@@ -69,7 +69,7 @@ func (c *Checker) move(v *value.Value, p *schema.Property, r schema.Rename) *val
 	if len(r.From) == 1 {
 		v = without(v, old.Name)
 	}
-	if r.To == nil || old.Value.Missing() && v.Field(r.To[0]) != nil {
+	if r.To == nil || old.Value.Missing() && (v.Field(r.To[0]) != nil || p != c.Type.Properties) {
 		return v
 	}
 

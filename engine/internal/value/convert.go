@@ -98,8 +98,7 @@ func (v *Value) plain(defaults bool) any {
 		}
 		return fields
 	case Unknown, Failed:
-		// Nobody is made to give a parameter only to leave it empty.
-		return schema.Unknown{Present: v.Present() || v.IsTerm(Parameter) && v.As == schema.String}
+		return schema.Unknown{Present: v.Present(), Kept: v.Kind == Unknown && !mayVanish(v)}
 	}
 	return nil
 }
