@@ -39,6 +39,8 @@ type editor struct {
 
 	texts   map[string]string
 	version int
+	// published gets the versions that diagnostics come for, while it has room.
+	published chan int
 
 	mu          sync.Mutex
 	diagnostics map[string][]diagnostic
@@ -78,6 +80,7 @@ func connect(t testing.TB, dir string) *editor {
 	e := &editor{
 		TB: t, dir: dir, server: newServer(Options{Log: zap.New(core)}), wire: toServer, done: make(chan error, 1), logs: logs,
 		texts: map[string]string{}, diagnostics: map[string][]diagnostic{}, received: map[string]int{},
+		published: make(chan int, 64),
 	}
 	stopped := make(chan struct{})
 	go func() {
@@ -119,6 +122,7 @@ func (e *editor) receive(ctx context.Context, message *jsonrpc2.Request) (any, e
 		Diagnostics []diagnostic
 		Message     string
 		Items       []any
+		Version     int
 	}
 	_ = json.Unmarshal(message.Params(), &params) // some messages have no params
 	method := strings.Clone(message.Method())
@@ -131,6 +135,10 @@ func (e *editor) receive(ctx context.Context, message *jsonrpc2.Request) (any, e
 	switch method {
 	case "textDocument/publishDiagnostics":
 		e.diagnostics[e.name(params.URI)] = params.Diagnostics
+		select {
+		case e.published <- params.Version:
+		default:
+		}
 	case "window/showMessage":
 		e.messages = append(e.messages, params.Message)
 	case "workspace/configuration":

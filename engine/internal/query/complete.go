@@ -160,7 +160,8 @@ func (c *completer) offerCalls(s *slot, write func(*thing) (string, string)) {
 // offer adds the wanted names of a set, required ones first and deprecated ones last.
 func (c *completer) offer(set names, typed string, wanted func(string) bool, write func(*thing) (plain, snippet string)) {
 	list := union(set).all()
-	if len(list) > mostDescribed {
+	// Some editors match only what follows the last colon.
+	if len(list) > mostDescribed || strings.Contains(typed, "::") {
 		c.out.Partial = true
 		list = slices.DeleteFunc(list, func(name string) bool { return !Matches(typed, name) })
 	}

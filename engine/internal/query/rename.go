@@ -90,6 +90,12 @@ func (f *file) checkRename(s symbol, to string, edits []model.Edit) error {
 		}
 	}
 	home := f.nested(s.path)
+	for name, function := range home.language().Functions {
+		readsBoth := nameKind(function, 0) == model.ParameterOrResourceName && (s.kind == Parameter || s.kind == Resource)
+		if readsBoth && home.named(model.ParameterOrResourceName, "").get(to) != nil {
+			return fmt.Errorf("%s is already taken: %s could not tell the parameter from the resource", model.Quote(to), name)
+		}
+	}
 	if s.kind == Parameter {
 		for _, t := range home.inStacks() {
 			if t.env.Default(to) != nil {
