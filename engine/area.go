@@ -139,10 +139,9 @@ func (a *area) confine(files source.FS, environments ...string) source.FS {
 	}
 	realRoot := source.RealPath(cmp.Or(a.checkout, a.root))
 	roots = mapped(roots, source.RealPath)
-	var folders table[string, string]
 	return readFunc(func(path string) (*source.File, error) {
 		dir, name := filepath.Split(path)
-		resolved := filepath.Join(folders.memo(dir, func() string { return source.RealPath(filepath.Clean(dir)) }), name)
+		resolved := filepath.Join(a.snapshot.realFolders.memo(dir, func() string { return source.RealPath(filepath.Clean(dir)) }), name)
 		if a.snapshot.stamp(path).link {
 			resolved = source.RealPath(path)
 		}

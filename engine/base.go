@@ -140,14 +140,24 @@ func (w *Workspace) keep(key [2]string, c *commit) {
 	w.commits.set(key, c)
 }
 
+// resolved is the commit that a revision named when the repository had some stamp.
+type resolved struct {
+	id, name, stamp string
+	err             error
+}
+
 func (a *area) oldCommit(revision string) (*oldVersion, error) {
 	w := a.snapshot.workspace
 	repo, err := a.repo()
 	var id, name string
 	if err == nil {
-		stamp := repo.Stamp()
-		a.snapshot.watches.set(repo, func() bool { return repo.Stamp() != stamp })
-		id, name, err = a.resolve(repo, revision)
+		r := a.snapshot.revisions.memo([2]string{a.checkout, revision}, func() (r resolved) {
+			r.stamp = repo.Stamp()
+			r.id, r.name, r.err = a.resolve(repo, revision)
+			return r
+		})
+		a.snapshot.watches.set(repo, func() bool { return repo.Stamp() != r.stamp })
+		id, name, err = r.id, r.name, r.err
 	}
 	switch {
 	case revision == "" && (errors.Is(err, git.ErrNoRepository) || errors.Is(err, git.ErrNoCommits)):

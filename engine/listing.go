@@ -32,13 +32,14 @@ const unaskedFolders = 2000
 func (a *area) list() (*listing, error) {
 	s, key := a.snapshot, fmt.Sprint(a.areaKey)
 	l, known := s.workspace.listings.get(key)
-	if !known || l.stale() {
+	if seen, _ := s.listings.get(key); !known || seen != l && l.stale() {
 		var err error
 		if l, err = a.takeListing(); err != nil {
 			return nil, err
 		}
 		s.workspace.listings.set(key, l)
 	}
+	s.listings.set(key, l)
 	s.watches.set(l, l.stale)
 	return l, nil
 }

@@ -34,9 +34,11 @@ func (s *Snapshot) projectOn(ctx context.Context, path string, platform *model.P
 		},
 		Index: sync.OnceValues(func() (templates, environments []string) {
 			for _, file := range index() {
-				if file.Platform == platform && file.Environment {
+				switch {
+				case file.Platform != platform && file.Platform != nil:
+				case file.Environment:
 					environments = append(environments, file.Path)
-				} else if file.Platform == platform {
+				default:
 					templates = append(templates, file.Path)
 				}
 			}
@@ -94,14 +96,18 @@ func (s *Snapshot) projectInHaste(ctx context.Context, path string) *query.Proje
 // remember keeps the surroundings of the files that an editor has had checked.
 func (sel *selection) remember() {
 	s := sel.snapshot
-	var index []indexed
-	s.withIndex(func() { index = indexedOf(sel.x) })
+	s.indexing.Lock()
+	defer s.indexing.Unlock()
+	// Working out every file's platform would slow each keystroke.
+	index := mapped(sel.x.Entries, func(e *project.Entry) indexed {
+		return indexed{e.File.Path, analysis.Platform(e.Platform), e.Kind == project.Environment}
+	})
 	for _, path := range sel.named {
-		at := slices.IndexFunc(index, func(file indexed) bool { return file.Path == path })
-		if at < 0 {
+		e := sel.x.Lookup(path)
+		if e == nil || e.Kind == project.Other {
 			continue
 		}
-		found, broken := surroundings{platform: index[at].Platform, index: index}, false
+		found, broken := surroundings{platform: sel.x.PlatformOf(e), index: index}, false
 		for _, j := range sel.jobs {
 			broken = broken || slices.ContainsFunc(j.diagnostics, func(d model.Diagnostic) bool { return d.Rule == model.RuleSyntax })
 			if _, read := j.reads[path]; read && j.Template != "" && j.platform == found.platform {

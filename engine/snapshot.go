@@ -18,11 +18,16 @@ type Snapshot struct {
 	// files reads any path. What a template names is read through its area, which confines it.
 	files source.FS
 
-	stamps  table[string, stamp]
-	read    table[string, diskFile]
-	areas   table[areaKey, *area]
-	configs table[string, configResult]
-	schemas table[string, func() *ownSchemas]
+	stamps table[string, stamp]
+	read   table[string, diskFile]
+	// realFolders are folders with their links resolved.
+	realFolders table[string, string]
+	revisions   table[[2]string, resolved]
+	// listings are those that have been found to be up to date.
+	listings table[string, *listing]
+	areas    table[areaKey, *area]
+	configs  table[string, configResult]
+	schemas  table[string, func() *ownSchemas]
 	// watches report whether a listing or a revision has changed.
 	watches table[any, func() bool]
 	// indexing guards the areas' indexes.
@@ -32,6 +37,16 @@ type Snapshot struct {
 // Snapshot returns the files on disk, with unsaved texts laid over them by absolute path.
 func (w *Workspace) Snapshot(overlay map[string]string) *Snapshot {
 	return w.snapshot(w.options.Base, nil, overlay)
+}
+
+// With returns a snapshot with other unsaved texts. It is quicker than a new one,
+// because it takes the files on disk, and git's revisions, to be as this one has seen them.
+func (s *Snapshot) With(overlay map[string]string) *Snapshot {
+	next := s.workspace.snapshot(s.base, nil, overlay)
+	next.stamps.items, next.read.items = s.stamps.all(), s.read.all()
+	next.realFolders.items, next.listings.items = s.realFolders.all(), s.listings.all()
+	next.revisions.items = s.revisions.all()
+	return next
 }
 
 func (w *Workspace) snapshot(base Base, below map[string]*source.File, texts map[string]string) *Snapshot {

@@ -39,13 +39,9 @@ func (s *Snapshot) index(ctx context.Context, around string) (files []indexed, e
 	if err != nil {
 		return nil, err
 	}
-	return indexedOf(x), ctx.Err()
-}
-
-func indexedOf(x *project.Index) []indexed {
 	return mapped(x.Entries, func(e *project.Entry) indexed {
 		return indexed{e.File.Path, x.PlatformOf(e), e.Kind == project.Environment}
-	})
+	}), ctx.Err()
 }
 
 // platformOf returns the platform that a file is for: Heat, unless something says otherwise.

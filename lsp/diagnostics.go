@@ -46,6 +46,7 @@ func (p *publisher) publishOnly(ctx context.Context, paths []string) {
 
 // publishAll publishes the diagnostics of every stack that an open file is part of, and clears all others.
 func (p *publisher) publishAll(ctx context.Context) {
+	p.state.reread()
 	found := p.check(ctx, slices.Sorted(maps.Keys(p.state.open())))
 	if ctx.Err() != nil {
 		return

@@ -131,7 +131,6 @@ func (s *server) step(p *publisher) time.Duration {
 
 func (s *server) poll(p *publisher) {
 	if p.stale() {
-		s.state.reread()
 		s.scheduler.changed("")
 	}
 }

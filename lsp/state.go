@@ -41,8 +41,9 @@ func (d documents) uri(path string) uri.URI {
 type project struct {
 	settings  settings
 	workspace *engine.Workspace
-	// snapshot is nil when something has changed.
+	// snapshot is nil when the disk is to be read anew, and edited is set when it lacks some unsaved text.
 	snapshot *engine.Snapshot
+	edited   bool
 	users    sync.WaitGroup
 }
 
@@ -74,8 +75,13 @@ func (s *state) setDocument(path string, doc *document) {
 	if next[path] = doc; doc == nil {
 		delete(next, path)
 	}
+	for _, p := range s.projects {
+		p.edited = true
+	}
+	if doc == nil || s.documents[path] == nil {
+		s.dropSnapshots()
+	}
 	s.documents = next
-	s.dropSnapshots()
 	if doc == nil {
 		s.prune()
 	}
@@ -174,12 +180,16 @@ func (s *state) view(dir string) (*view, error) {
 		}
 		s.projects[dir] = p
 	}
-	if p.snapshot == nil {
+	if p.snapshot == nil || p.edited {
 		overlay := make(map[string]string, len(s.documents))
 		for path, doc := range s.documents {
 			overlay[path] = doc.text
 		}
-		p.snapshot = p.workspace.Snapshot(overlay)
+		if p.edited = false; p.snapshot == nil {
+			p.snapshot = p.workspace.Snapshot(overlay)
+		} else {
+			p.snapshot = p.snapshot.With(overlay)
+		}
 	}
 	p.users.Add(1)
 	return &view{p.snapshot, s.documents, p.users.Done}, nil
