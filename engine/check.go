@@ -60,10 +60,9 @@ type selection struct {
 	// formerReaders holds the old versions of the files that named a selected one, and no longer do.
 	formerReaders map[string]*project.Entry
 	// unpaired are the environments that could not be given to a template, with those that they could belong to.
-	unpaired map[*project.Entry][]*project.Entry
-	// setsDefaults is set if an environment that was not paired could give a nested template its parameters.
-	setsDefaults bool
-	notes        []string
+	unpaired   map[*project.Entry][]*project.Entry
+	provisions provisions
+	notes      []string
 }
 
 func (s *Snapshot) report(ctx context.Context, m mode, paths []string) (*Report, error) {

@@ -241,7 +241,7 @@ func (sel *selection) leftovers() (jobs []*job) {
 		}
 	}
 	sel.unpaired = map[*project.Entry][]*project.Entry{}
-	sel.setsDefaults = sel.x.SetsDefaults()
+	sel.provisions = sel.findProvisions()
 	paths := slices.Clone(sel.named)
 	for _, e := range sel.x.Entries {
 		if path := e.File.Path; e.Kind == project.Environment && sel.selects(path) && !slices.Contains(sel.named, path) {

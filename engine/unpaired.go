@@ -15,10 +15,59 @@ import (
 // unpairedPlaces is how many places the note lists.
 const unpairedPlaces = 5
 
+// provisions are the aliases and defaults that the project's environments give, paired or not.
+type provisions struct {
+	now, before map[string]bool
+	defaults    bool
+}
+
+func (sel *selection) findProvisions() provisions {
+	p := provisions{now: map[string]bool{}, before: map[string]bool{}}
+	at := slices.IndexFunc(sel.jobs, func(j *job) bool {
+		return j.inferred && slices.ContainsFunc(j.diagnostics, func(d model.Diagnostic) bool { return d.NeedsEnvironment })
+	})
+	if at < 0 {
+		return p
+	}
+	old := sel.jobs[at].old
+	var former []*project.Entry
+	if old.files != nil {
+		former = slices.Clone(old.gone())
+	}
+	for _, e := range sel.x.Entries {
+		if e.Kind != project.Environment {
+			continue
+		}
+		for name, isDefault := range sel.x.Provides(e) {
+			p.now[name], p.defaults = true, p.defaults || isDefault
+		}
+		if old.files != nil {
+			if then, err := old.files.Read(e.File.Path); err == nil && !sameText(then, e.File) {
+				former = append(former, project.NewEntry(then))
+			}
+		}
+	}
+	for _, e := range former {
+		if e.Kind == project.Environment {
+			for name := range sel.x.Provides(e) {
+				p.before[name] = true
+			}
+		}
+	}
+	return p
+}
+
 // leavesOpen reports whether a finding may only mean that one of a stack's environments was not found.
-// A nested template's parameter can come from one only in a project that gives defaults at all.
+// It does not if no environment has the name although the edit took it away, the template has an
+// environment of its own, or it is a parameter's in a project that gives no defaults at all.
 func (sel *selection) leavesOpen(j *job, d model.Diagnostic) bool {
-	return d.NeedsEnvironment && j.inferred && (d.Rule != model.RuleMissingProperty || sel.setsDefaults)
+	if !d.NeedsEnvironment || !j.inferred {
+		return false
+	}
+	p := sel.provisions
+	return !slices.ContainsFunc(d.Names, func(name string) bool {
+		return !p.now[name] && (p.before[name] || j.namesake != "" || d.Rule == model.RuleMissingProperty && !p.defaults)
+	})
 }
 
 // unpairedNote makes one note of all that pairing left open: the findings that an environment

@@ -113,7 +113,7 @@ func TestDeletedFilesAreEdits(t *testing.T) {
 
 	p.git("rm", "--quiet", "lib/server.yaml", "stack_env.yaml")
 	p.write("stack.yaml", "heat_template_version: 2018-08-31\nresources: {}\n")
-	p.run("lib/server.yaml").expect(0, "[deletion]").lacks("is deleted")
+	p.run("lib/server.yaml").expect(0, "[deletion]").lacks("if its stack")
 
 	p.git("rm", "--quiet", "--force", "stack.yaml")
 	p.run().expect(0).says("stack.yaml is deleted").lacks("server.yaml")
@@ -123,7 +123,7 @@ func TestMovedRootIsComparedWithItsOldSelf(t *testing.T) {
 	p := checkout(t, movedZone)
 	p.git("mv", "stack.yaml", "site.yaml")
 	p.git("mv", "stack_env.yaml", "site_env.yaml")
-	p.run().expect(0, "site_env.yaml:2:", vmReplaced).lacks("is deleted")
+	p.run().expect(0, "site_env.yaml:2:", vmReplaced).lacks("if its stack")
 }
 
 func TestOutsideGit(t *testing.T) {

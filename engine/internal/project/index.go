@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"runtime"
@@ -40,12 +41,13 @@ type Index struct {
 	// mentions holds the entries that mention a file or a type; once complete, it has them all.
 	mentions map[string][]*Entry
 	complete bool
+	parents  map[string][]*Entry
 	pairing  *pairing
 }
 
 // NewIndex reads the files with the given sorted paths.
 func NewIndex(setup Setup, paths []string) *Index {
-	x := &Index{Setup: setup, byPath: map[string]*Entry{}, platforms: map[*Entry]string{}, mentions: map[string][]*Entry{}}
+	x := &Index{Setup: setup, byPath: map[string]*Entry{}, platforms: map[*Entry]string{}, mentions: map[string][]*Entry{}, parents: map[string][]*Entry{}}
 	entries := make([]*Entry, len(paths))
 	InParallel(len(paths), func(i int) { entries[i] = setup.Entry(paths[i]) })
 	for i, e := range entries {
@@ -167,29 +169,39 @@ func (x *Index) mentioning(word string) []*Entry {
 
 // Parents returns the templates that may include a file, by its name or through aliases.
 func (x *Index) Parents(path string) []*Entry {
-	return slices.DeleteFunc(x.users(path), func(e *Entry) bool { return e.File.Path == path })
+	parents, known := x.parents[path]
+	if !known {
+		parents = slices.DeleteFunc(x.users(path, x.mentioning(path), map[string]bool{}), func(e *Entry) bool { return e.File.Path == path })
+		x.parents[path] = parents
+	}
+	return parents
 }
 
-// users returns the templates that mention one of some words, or an alias that leads to one.
-func (x *Index) users(words ...string) (templates []*Entry) {
-	seen := map[string]bool{}
-	for i := 0; i < len(words); i++ {
-		if seen[words[i]] {
-			continue
+// users returns the templates among the entries that mention a word, and those that use an alias which leads to it.
+func (x *Index) users(word string, mentioning []*Entry, seen map[string]bool) (templates []*Entry) {
+	for _, e := range mentioning {
+		if e.Kind == Template {
+			templates = append(templates, e)
 		}
-		seen[words[i]] = true
-		for _, e := range x.mentioning(words[i]) {
-			if e.Kind == Template {
-				templates = append(templates, e)
-			}
-			for _, alias := range e.facts.aliases {
-				if alias.File == words[i] || alias.File == "" && alias.Target == words[i] {
-					words = append(words, alias.Name)
-				}
+		for _, alias := range e.facts.aliases {
+			if key := e.File.Path + "\x00" + alias.Name; cmp.Or(alias.File, alias.Target) == word && !seen[key] {
+				seen[key] = true
+				templates = append(templates, x.users(alias.Name, x.servedBy(e, alias.Name), seen)...)
 			}
 		}
 	}
 	return templates
+}
+
+// manyDefinitions is the number of environments above which an alias is taken to be a name that each folder uses for itself.
+const manyDefinitions = 32
+
+// servedBy returns the entries that mention an alias and may get it from an environment.
+func (x *Index) servedBy(env *Entry, alias string) []*Entry {
+	if x.complete && len(x.pairs().defining[alias]) > manyDefinitions {
+		return nearest(x.mentioning(alias), env, nil)
+	}
+	return x.mentioning(alias)
 }
 
 // Reaching returns the templates that are among the files or may read one, at any depth, sorted.
@@ -218,7 +230,7 @@ func (x *Index) Reaching(paths []string, gone []*Entry) []*Entry {
 		default:
 			add(x.owners(e).templates)
 			for _, alias := range x.factsOf(e).aliases {
-				add(x.users(alias.Name))
+				add(x.users(alias.Name, x.servedBy(e, alias.Name), map[string]bool{}))
 			}
 		}
 	}

@@ -68,8 +68,8 @@ func (x *Index) pairs() *pairing {
 			if len(p.defining[alias.Name]) == 0 && strings.HasSuffix(alias.Name, "*") {
 				p.wildcards = append(p.wildcards, alias.Name)
 			}
-			if !slices.Contains(p.defining[alias.Name], env) {
-				p.defining[alias.Name] = append(p.defining[alias.Name], env)
+			if others := p.defining[alias.Name]; len(others) == 0 || others[len(others)-1] != env {
+				p.defining[alias.Name] = append(others, env)
 			}
 		}
 	}
@@ -223,7 +223,7 @@ func (x *Index) declaredBelow(root *Entry) map[string]bool {
 	p := x.pairs()
 	if p.declared[root] == nil {
 		p.declared[root] = map[string]bool{}
-		for _, t := range x.below(root, func(*Entry) bool { return true }).templates {
+		for _, t := range x.below(root, func(alias string) []*Entry { return nearest(p.defining[alias], root, nil) }).templates {
 			for _, name := range t.facts.parameters {
 				p.declared[root][name] = true
 			}
@@ -244,8 +244,14 @@ func (x *Index) Fits(t *Entry, environments []string) bool {
 	})
 }
 
-// SetsDefaults reports whether any environment gives values to nested templates.
-func (x *Index) SetsDefaults() bool {
-	x.learnAll(x.environments)
-	return slices.ContainsFunc(x.environments, func(env *Entry) bool { return len(env.facts.defaults) > 0 })
+// Provides returns the aliases and the defaults that an environment gives, as names that map to whether they are defaults.
+func (x *Index) Provides(env *Entry) map[string]bool {
+	names, f := map[string]bool{}, x.factsOf(env)
+	for _, alias := range f.aliases {
+		names[alias.Name] = false
+	}
+	for _, name := range f.defaults {
+		names[name] = true
+	}
+	return names
 }

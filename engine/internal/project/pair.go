@@ -3,6 +3,7 @@ package project
 import (
 	"cmp"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -137,7 +138,7 @@ func (s *search) deploy(chosen ...*Entry) {
 
 // nextFiller returns an environment that defines an alias which the chosen ones lack, or nil.
 func (s *search) nextFiller(chosen []*Entry) *Entry {
-	for _, name := range s.below(s.root, func(env *Entry) bool { return slices.Contains(chosen, env) }).types {
+	for _, name := range s.below(s.root, func(string) []*Entry { return chosen }).types {
 		candidates := s.definers(name)
 		defined := slices.ContainsFunc(chosen, func(env *Entry) bool { return defines(env, name) })
 		for _, env := range candidates {
@@ -160,32 +161,45 @@ func (s *search) nextFiller(chosen []*Entry) *Entry {
 
 // definers returns the nearest environments that define a name which is not a type of the platform.
 func (s *search) definers(name string) []*Entry {
-	p := s.pairs()
-	envs := slices.Clone(p.defining[name])
+	p, platform := s.pairs(), s.PlatformOf(s.root)
+	envs := p.defining[name]
 	for _, pattern := range p.wildcards {
 		if covers(pattern, name) && strings.Contains(name, "::") {
-			envs = append(envs, p.defining[pattern]...)
+			envs = slices.Compact(slices.SortedFunc(slices.Values(slices.Concat(envs, p.defining[pattern])), byPath))
 		}
 	}
-	platform := s.PlatformOf(s.root)
 	if len(envs) == 0 || platform.Catalog().Schema(name) != nil {
 		return nil
 	}
-	envs = slices.DeleteFunc(envs, func(env *Entry) bool {
+	envs = nearest(envs, s.root, func(env *Entry) bool {
 		return env.Platform != platform.Name || s.matched(s.root, env.facts.parameters, false) < len(env.facts.parameters)
 	})
-	distance := func(env *Entry) int {
-		up, _ := steps(s.root, env)
-		if s.belongsElsewhere(env) {
-			return 2*up + 1
-		}
-		return 2 * up
-	}
-	slices.SortStableFunc(envs, func(a, b *Entry) int { return distance(a) - distance(b) })
-	if at := slices.IndexFunc(envs, func(env *Entry) bool { return distance(env) > distance(envs[0]) }); at >= 0 {
-		return envs[:at]
+	if free := slices.DeleteFunc(slices.Clone(envs), s.belongsElsewhere); len(free) > 0 {
+		return free
 	}
 	return envs
+}
+
+// nearest returns those of some sorted entries that lie under the closest folder around
+// a file that has any. It passes over the ones that unfit, if it is given, picks out.
+func nearest(entries []*Entry, to *Entry, unfit func(*Entry) bool) []*Entry {
+	for path := to.File.Path; len(entries) > 0 && path != filepath.Dir(path); path = filepath.Dir(path) {
+		prefix, _ := filepath.Split(path)
+		start, _ := slices.BinarySearchFunc(entries, prefix, func(e *Entry, prefix string) int { return strings.Compare(e.File.Path, prefix) })
+		var found []*Entry
+		for _, e := range entries[start:] {
+			if !strings.HasPrefix(e.File.Path, prefix) {
+				break
+			}
+			if unfit == nil || !unfit(e) {
+				found = append(found, e)
+			}
+		}
+		if found != nil {
+			return found
+		}
+	}
+	return nil
 }
 
 func (s *search) belongsElsewhere(env *Entry) bool {
@@ -228,7 +242,7 @@ type closure struct {
 }
 
 // below follows a root's files, and the aliases that some environments give to its types.
-func (x *Index) below(root *Entry, inForce func(env *Entry) bool) (c closure) {
+func (x *Index) below(root *Entry, inForce func(alias string) []*Entry) (c closure) {
 	seen := map[string]bool{}
 	var addFile, addType func(string)
 	addTemplate := func(t *Entry) {
@@ -253,10 +267,7 @@ func (x *Index) below(root *Entry, inForce func(env *Entry) bool) (c closure) {
 			return
 		}
 		seen[name], c.types = true, append(c.types, name)
-		for _, env := range x.pairs().defining[name] {
-			if !inForce(env) {
-				continue
-			}
+		for _, env := range inForce(name) {
 			for _, alias := range env.facts.aliases {
 				if alias.Name == name && alias.File != "" {
 					addFile(alias.File)
