@@ -41,7 +41,7 @@ func (sel *selection) findProvisions() provisions {
 		for name, isDefault := range sel.x.Provides(e) {
 			p.now[name], p.defaults = true, p.defaults || isDefault
 		}
-		if old.files != nil {
+		if old.files != nil && !sel.x.Broken(e) {
 			if then, err := old.files.Read(e.File.Path); err == nil && !sameText(then, e.File) {
 				former = append(former, project.NewEntry(then))
 			}

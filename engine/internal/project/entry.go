@@ -29,7 +29,7 @@ type facts struct {
 	// parameters are those that a template declares or an environment sets; defaults are an environment's.
 	parameters, defaults []string
 	aliases              []model.Alias
-	jinja                bool
+	jinja, broken        bool
 }
 
 func templateFacts(t *model.Template) facts {
@@ -79,7 +79,7 @@ func (f *facts) addFile(dir, name string) {
 }
 
 func environmentFacts(e *model.EnvironmentFile) facts {
-	f := facts{files: map[string]bool{}, types: map[string]bool{}, aliases: e.Aliases, jinja: isJinja(e.Doc)}
+	f := facts{files: map[string]bool{}, types: map[string]bool{}, aliases: e.Aliases, jinja: isJinja(e.Doc), broken: e.Broken}
 	for _, field := range e.Parameters {
 		f.parameters = append(f.parameters, field.Name)
 	}

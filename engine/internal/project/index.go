@@ -93,6 +93,9 @@ func (x *Index) Lookup(path string) *Entry {
 // Jinja reports whether a file is only the source of a template or an environment.
 func (x *Index) Jinja(e *Entry) bool { return x.factsOf(e).jinja }
 
+// Broken reports whether an environment cannot be read in full.
+func (x *Index) Broken(env *Entry) bool { return x.factsOf(env).broken }
+
 // Includes reports whether a template or an environment names a file.
 func (x *Index) Includes(e *Entry, path string) bool { return x.factsOf(e).files[path] }
 

@@ -139,15 +139,6 @@ func near(template, env *Entry) bool {
 	return up <= 1 && down <= 2
 }
 
-// templatesNear returns the templates that are at most one folder up and two down from an environment.
-func (x *Index) templatesNear(env *Entry) (templates []*Entry) {
-	for dir, level := filepath.Dir(env.File.Path), 0; level <= 2; dir, level = filepath.Dir(dir), level+1 {
-		templates = append(templates, x.pairs().templatesBy[dir]...)
-	}
-	slices.SortFunc(templates, byPath)
-	return slices.Compact(templates)
-}
-
 func (x *Index) ownersByParameters(env *Entry) (o ownership) {
 	f := x.factsOf(env)
 	names, deep := f.parameters, len(f.parameters) == 0
@@ -157,7 +148,13 @@ func (x *Index) ownersByParameters(env *Entry) (o ownership) {
 	if len(names) == 0 {
 		return o
 	}
-	if o = x.bestOwners(env, names, deep, x.templatesNear(env)); !deep && len(o.templates)+len(o.rivals) == 0 {
+	for dir, level := filepath.Dir(env.File.Path), 0; level <= 2; dir, level = filepath.Dir(dir), level+1 {
+		// The nearest folder with a match decides, so that one stack's environment is not lent to its neighbours.
+		if o = x.bestOwners(env, names, deep, x.pairs().templatesBy[dir]); len(o.templates)+len(o.rivals) > 0 {
+			return o
+		}
+	}
+	if !deep {
 		// Further off, only a template that has them all will do.
 		o = x.bestOwners(env, names, deep, slices.DeleteFunc(slices.Clone(x.Entries), func(t *Entry) bool {
 			return t.Kind != Template || !strings.Contains(t.File.Text, names[0]) || x.matched(t, names, deep) < len(names)
@@ -193,15 +190,15 @@ func (x *Index) bestOwners(env *Entry, names []string, deep bool, templates []*E
 		return ownership{rivals: o.templates}
 	case len(o.templates) > 0:
 		return ownership{templates: o.templates}
-	case len(o.rivals) == 1 && x.soleRoot(o.rivals[0], env) && (deep || !env.Doubtful || 2*x.matched(o.rivals[0], names, deep) == len(names)):
+	case len(o.rivals) == 1 && x.soleRoot(o.rivals[0], templates) && (deep || !env.Doubtful || 2*x.matched(o.rivals[0], names, deep) == len(names)):
 		return ownership{templates: o.rivals}
 	}
 	return o
 }
 
-// soleRoot reports whether a template is the only root near an environment.
-func (x *Index) soleRoot(root, env *Entry) bool {
-	return !slices.ContainsFunc(x.templatesNear(env), func(t *Entry) bool { return t != root && len(x.Parents(t.File.Path)) == 0 })
+// soleRoot reports whether a template is the only root among some.
+func (x *Index) soleRoot(root *Entry, templates []*Entry) bool {
+	return !slices.ContainsFunc(templates, func(t *Entry) bool { return t != root && len(x.Parents(t.File.Path)) == 0 })
 }
 
 // matched counts the names that a template declares, or with deep also those that it includes.
