@@ -1,0 +1,93 @@
+package lint_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"stack-lint/engine"
+	"stack-lint/internal/marker"
+)
+
+var update = flag.Bool("update", false, "rewrite docs/rules.md")
+
+func TestRuleExamples(t *testing.T) {
+	for _, rule := range engine.Rules() {
+		if rule.Name == "internal-error" {
+			continue
+		}
+		t.Run(rule.Name, func(t *testing.T) {
+			t.Parallel()
+			if !strings.Contains(rule.Example, "^ "+rule.Name) {
+				t.Fatalf("the example marks no finding of the rule:\n%s", rule.Example)
+			}
+			a := marker.Parse(rule.Example)
+			p := &project{t: t, dir: a.Checkout(t)}
+			for _, problem := range a.Compare(p.json("check").Diagnostics) {
+				t.Error(problem)
+			}
+		})
+	}
+}
+
+func TestEveryRuleIsDescribed(t *testing.T) {
+	declarations, err := os.ReadFile("../engine/internal/model/rules.go")
+	if err != nil {
+		t.Fatal(err)
+	}
+	undescribed := map[string]bool{}
+	for _, match := range regexp.MustCompile(`Rule\w+ += "(.*)"`).FindAllStringSubmatch(string(declarations), -1) {
+		undescribed[match[1]] = true
+	}
+	for _, rule := range engine.Rules() {
+		if !undescribed[rule.Name] || rule.Summary == "" || rule.Reason == "" {
+			t.Errorf("%s is not a rule, or lacks a summary or a reason", rule.Name)
+		}
+		delete(undescribed, rule.Name)
+	}
+	if len(undescribed) > 0 {
+		t.Errorf("no archive in engine/internal/rules/docs describes %v", undescribed)
+	}
+}
+
+const rulesIntroduction = `# Rules
+
+<!-- Written by "go test ./lint -run TestRulesPage -update" from engine/internal/rules/docs. -->
+
+An **error** is refused by the engine, or certainly fails the stack midway. A **warning** is a loss,
+or is accepted and almost surely a mistake. **Info** needs no action.
+
+The table gives each rule's usual severity. A fault that is not certain is a warning instead: in Heat, one behind
+a condition that is false or not known, or in an output; on either platform, one in a default that the engine
+does not check up front. [Configuration](configuration.md) changes severities and ignores findings.
+
+` + "`stack-lint rules NAME`" + ` prints the same as this page. In the examples, a comment with carets marks the finding,
+and ` + "`before/`" + ` holds the old version. The tests run every example.
+
+| Rule | Severity | Finds |
+|---|---|---|
+`
+
+func TestRulesPage(t *testing.T) {
+	var table, sections strings.Builder
+	for _, rule := range engine.Rules() {
+		fmt.Fprintf(&table, "| [%s](#%[1]s) | %s | %s |\n", rule.Name, rule.Severity, rule.Summary)
+		fmt.Fprintf(&sections, "\n## %s\n\n%s %s\n", rule.Name, rule.Summary, rule.Reason)
+		if rule.Example != "" {
+			fmt.Fprintf(&sections, "\n```yaml\n%s```\n", rule.Example)
+		}
+	}
+	const path = "../docs/rules.md"
+	want := rulesIntroduction + table.String() + sections.String()
+	if *update {
+		if err := os.WriteFile(path, []byte(want), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got, err := os.ReadFile(path); err != nil || string(got) != want {
+		t.Errorf("%s is out of date (%v); run: go test ./lint -run TestRulesPage -update", path, err)
+	}
+}
