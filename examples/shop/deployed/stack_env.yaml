@@ -1,0 +1,5 @@
+resource_registry:
+  Shop::Worker: worker.yaml
+
+parameters:
+  zone: az1
