@@ -227,6 +227,12 @@ func (a *area) indexOf(paths []string) *project.Index {
 		Platform: platformNamed,
 		Entry:    a.entry,
 		Stated:   func(path string) string { return cmp.Or(options.Platform, s.configOf(path).Platform) },
+		Old: func(path string) (file *source.File) {
+			if old := a.ownBase(path); old != nil {
+				file, _ = old.files.Read(path)
+			}
+			return file
+		},
 		Unpairable: func(path string) bool {
 			return options.Isolated || s.configOf(path).Excludes(path)
 		},

@@ -74,6 +74,15 @@ func (a *area) old(configured string) (*oldVersion, error) {
 	})()
 }
 
+// ownBase returns the old version for a path that is in no stack yet, or nil. Its faults surface in the stacks that use it.
+func (a *area) ownBase(path string) *oldVersion {
+	config, _ := a.snapshot.configIn(a.snapshot.folderOf(path))
+	if old, err := a.old(config.Base); err == nil && old.files != nil {
+		return old
+	}
+	return nil
+}
+
 func (a *area) oldFolder(name string) (*oldVersion, error) {
 	s, cwd := a.snapshot, a.snapshot.workspace.options.Dir
 	dir := s.workspace.absolute(name)

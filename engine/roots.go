@@ -99,15 +99,6 @@ func (sel *selection) statesEnvironment(template string) bool {
 	})
 }
 
-// ownBase returns the old version for a file that is in no stack yet. Its faults surface in the stacks that use it.
-func (sel *selection) ownBase(path string) *oldVersion {
-	config, _ := sel.snapshot.configIn(sel.snapshot.folderOf(path))
-	if old, err := sel.old(config.Base); err == nil && old.files != nil {
-		return old
-	}
-	return nil
-}
-
 // vetNamed refuses a named file that is in neither version, or that cannot be opened.
 func (sel *selection) vetNamed() error {
 	for _, path := range sel.named {

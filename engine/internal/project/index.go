@@ -23,6 +23,8 @@ type Setup struct {
 	Stated   func(path string) string
 	// Entry reads a file. It returns nil if it cannot, and may for a file of kind Other.
 	Entry func(path string) *Entry
+	// Old returns the old version of a file, or nil.
+	Old func(path string) *source.File
 	// Unpairable marks the environments that must not be inferred.
 	Unpairable func(path string) bool
 }

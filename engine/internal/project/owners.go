@@ -61,7 +61,7 @@ func (x *Index) pairs() *pairing {
 		if env.facts.jinja || x.Unpairable(env.File.Path) {
 			continue
 		}
-		if len(x.namedAfter(env)) == 0 && len(env.facts.parameters)+len(env.facts.defaults) > 0 {
+		if len(x.namedAfter(env)) == 0 && x.valuesOf(env).setsValues() {
 			p.unnamed = append(p.unnamed, env)
 		}
 		for _, alias := range env.facts.aliases {
@@ -139,8 +139,24 @@ func near(template, env *Entry) bool {
 	return up <= 1 && down <= 2
 }
 
+// valuesOf returns the facts by which an environment is paired. One that the edit has
+// emptied or broken still belongs where it did, or the return to the defaults would be missed.
+func (x *Index) valuesOf(env *Entry) *facts {
+	if f := x.factsOf(env); f.setsValues() {
+		return f
+	}
+	if old := x.Old(env.File.Path); old != nil && old.Text != env.File.Text {
+		if former := NewEntry(old); former.Kind == Environment {
+			return x.factsOf(former)
+		}
+	}
+	return &env.facts
+}
+
+func (f *facts) setsValues() bool { return len(f.parameters)+len(f.defaults) > 0 }
+
 func (x *Index) ownersByParameters(env *Entry) (o ownership) {
-	f := x.factsOf(env)
+	f := x.valuesOf(env)
 	names, deep := f.parameters, len(f.parameters) == 0
 	if deep {
 		names = f.defaults

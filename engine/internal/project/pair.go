@@ -71,7 +71,7 @@ func (x *Index) ownedBy(root *Entry) []*Entry {
 	p := x.pairs()
 	if !x.complete {
 		return slices.DeleteFunc(slices.Clone(p.unnamed), func(env *Entry) bool {
-			likely := near(root, env) || len(env.facts.parameters) > 0 && x.matched(root, env.facts.parameters, false) > 0
+			likely := near(root, env) || x.matched(root, x.valuesOf(env).parameters, false) > 0
 			return !likely || !slices.Contains(x.owners(env).templates, root)
 		})
 	}
