@@ -41,7 +41,7 @@ func (x *Index) guessPlatform(e *Entry) string {
 			return heat
 		case c.heat > 0 && c.heat >= c.aws && !x.needsAWS(e):
 			return heat
-		case c.heat > 0 || c.aws > 0 && far || dir == filepath.Dir(dir):
+		case c.heat > 0 || c.aws > 0 || dir == filepath.Dir(dir):
 			return aws
 		}
 	}
