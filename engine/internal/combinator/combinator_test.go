@@ -39,7 +39,7 @@ func withUnknowns(v any) any {
 		asList(v)[i] = withUnknowns(item)
 	}
 	if v == "?" || v == "!" {
-		return schema.Unknown{Present: v == "!"}
+		return schema.Unknown{Kept: v == "!"}
 	}
 	return v
 }

@@ -9,7 +9,7 @@ import (
 // certainly reports whether a value is there, whatever its unknown parts turn out to be.
 func certainly(value any) bool {
 	if unknown, ok := value.(schema.Unknown); ok {
-		return unknown.Present
+		return unknown.Present || unknown.Kept
 	}
 	return value != nil
 }

@@ -79,9 +79,9 @@ func (n naming) markClashes(c schema.Change, impacts []schema.Impact) {
 		switch impact := &impacts[i]; {
 		case impact.Effect == schema.Replace && !impact.Uncertain && named:
 			impact.Fails = true
-			impact.Remedy = "the update will fail unless " + n.name + " changes too, because the new resource is created before the old one is deleted"
+			impact.Remedy = "change " + n.name + " as well, since the new resource is created before the old one is deleted"
 		case impact.Effect == schema.Replace || impact.Effect == schema.MayReplace:
-			impact.Remedy = "a replacement fails while " + n.name + " is set and stays the same"
+			impact.Reason += ", and a replacement fails while " + n.name + " is set and stays the same"
 		}
 	}
 }
