@@ -22,13 +22,13 @@ type secrets struct {
 	keys map[string]bool
 	// told marks the files whose secrets an analysis could tell, and untold those for which one could not.
 	told, untold map[string]bool
-	lines        map[source.Span]maskedLine
+	lines        map[shownLine]maskedLine
 }
 
 func newSecrets() *secrets {
 	return &secrets{
 		spans: map[string][]source.Span{}, texts: map[string]bool{}, keys: map[string]bool{},
-		told: map[string]bool{}, untold: map[string]bool{}, lines: map[source.Span]maskedLine{},
+		told: map[string]bool{}, untold: map[string]bool{}, lines: map[shownLine]maskedLine{},
 	}
 }
 
@@ -69,6 +69,12 @@ func (s *secrets) add(j *job) {
 // longestExcerpt is the size of the longest line that is shown.
 const longestExcerpt = 64 << 10
 
+// shownLine is a line to show. untold means that no analysis could tell its secrets.
+type shownLine struct {
+	source.Span
+	untold bool
+}
+
 // maskedLine is a line without its secrets, and the texts that were taken out of it.
 type maskedLine struct {
 	text    string
@@ -78,10 +84,13 @@ type maskedLine struct {
 // mask returns the line on which a finding starts and its message, both without secrets.
 func (s *secrets) mask(d model.Diagnostic, kind project.Kind) (excerpt, message string) {
 	line := d.Span.File.Line(d.Span.File.LineOf(int(d.Span.Start)))
-	masked, known := s.lines[line]
+	// What is wrong with an environment's keys may keep a value from the parameter that would hide it.
+	astray := kind != project.Template && slices.Contains([]string{model.RuleUndefinedParameter, model.RuleEnvironment, model.RuleUnknownKey, model.RuleUnpaired}, d.Rule)
+	key := shownLine{line, astray || !s.told[line.File.Path] || s.untold[line.File.Path]}
+	masked, known := s.lines[key]
 	if !known && line.End-line.Start <= longestExcerpt {
-		masked = s.maskLine(line, kind)
-		s.lines[line] = masked
+		masked = s.maskLine(key, kind)
+		s.lines[key] = masked
 	}
 	message = d.Message
 	for _, secret := range masked.removed {
@@ -90,7 +99,7 @@ func (s *secrets) mask(d model.Diagnostic, kind project.Kind) (excerpt, message 
 	return masked.text, message
 }
 
-func (s *secrets) maskLine(line source.Span, kind project.Kind) (masked maskedLine) {
+func (s *secrets) maskLine(line shownLine, kind project.Kind) (masked maskedLine) {
 	file, text, offset := line.File, line.Text(), int(line.Start)
 	number := file.LineOf(offset)
 	hidden := make([]bool, len(text))
@@ -105,12 +114,13 @@ func (s *secrets) maskLine(line source.Span, kind project.Kind) (masked maskedLi
 		}
 	}
 	besideSecret := slices.Contains(hidden, true)
+	passesValues := line.untold && kind == project.Template && nests(file.Text)
 	for _, key := range entryKey().FindAllStringSubmatchIndex(text, -1) {
-		if s.isSecretKey(text[key[2]:key[3]], besideSecret) {
+		if name := text[key[2]:key[3]]; s.isSecretKey(name, besideSecret) || passesValues && !strings.EqualFold(name, "type") {
 			hide(key[1], literalEnd(text, key[1]))
 		}
 	}
-	if s.mayHoldSecrets(file, number, kind) {
+	if line.untold && givesParameter(file, number, kind) {
 		start := 0
 		if key := leadingKey().FindStringIndex(text); key != nil && !inBlockScalar(file, number) && !inBlockScalar(file, number-1) {
 			start = key[1]
@@ -195,11 +205,19 @@ func runsOf(text string, marked []bool) (runs []string) {
 	return runs
 }
 
-// mayHoldSecrets reports whether a line may give a parameter's value, in a file of which no analysis could tell.
-func (s *secrets) mayHoldSecrets(file *source.File, line int, kind project.Kind) bool {
-	if s.told[file.Path] && !s.untold[file.Path] {
-		return false
-	}
+var typeEntry = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`[Tt]ype["']?\s*:\s*["']?([^\s,}"']*(?:::|\.)[^\s,}"']*)`)
+})
+
+// nests reports whether a template's text may pass values to another template, which may hide them.
+func nests(text string) bool {
+	return slices.ContainsFunc(typeEntry().FindAllStringSubmatch(text, -1), func(match []string) bool {
+		return strings.HasSuffix(match[1], "::Stack") || !strings.HasPrefix(match[1], "OS::") && !strings.HasPrefix(match[1], "AWS::")
+	})
+}
+
+// givesParameter reports whether a line may give the value of a hidden parameter.
+func givesParameter(file *source.File, line int, kind project.Kind) bool {
 	text := file.Line(line).Text()
 	sections := syntax.Sniff(file.Text[:file.Line(line).End])
 	section := ""

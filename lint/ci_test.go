@@ -77,5 +77,5 @@ func TestACommitIsCheckedAsStaged(t *testing.T) {
 	p.git("rm", "--cached", "lib/boot.sh")
 	hook.run("--changed").expect(1, "[missing-file]")
 
-	p.with(map[string]string{"PRE_COMMIT": "1"}).run("--changed").expect(1, "lenght")
+	p.with(map[string]string{"PRE_COMMIT": "1"}).run("--changed").expect(1, "lengh")
 }

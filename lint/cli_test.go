@@ -42,7 +42,7 @@ const (
 	movedZone    = nested + "-- before/stack_env.yaml --\nparameters:\n  zone: az0\n"
 	editedScript = nested + "-- before/lib/boot.sh --\necho older-text\n"
 	vmReplaced   = `"app/vm" will be replaced`
-	misspelt     = "heat_template_version: 2018-08-31\nresources:\n  r: {type: OS::Heat::RandomString, properties: {lenght: 8}}\n"
+	misspelt     = "heat_template_version: 2018-08-31\nresources:\n  r: {type: OS::Heat::RandomString, properties: {lengh: 8}}\n"
 )
 
 func TestExitStatus(t *testing.T) {
@@ -97,11 +97,11 @@ func TestCommandsThatOnlyPrint(t *testing.T) {
 func TestNamingAnyFileChecksItsStacks(t *testing.T) {
 	p := checkout(t, editedScript+"-- other.yaml --\n"+misspelt)
 	for _, name := range []string{"stack.yaml", "stack_env.yaml", "lib/server.yaml", "lib/boot.sh", "lib"} {
-		p.run(name).expect(0, vmReplaced).lacks("lenght", "script-text", "older-text")
+		p.run(name).expect(0, vmReplaced).lacks("lengh", "script-text", "older-text")
 	}
 	p.in("lib").run().expect(0, "boot.sh:1:", vmReplaced).lacks("lib/boot.sh:")
 	p.run("--isolated", "lib/server.yaml").expect(0, `"vm" will be replaced`)
-	p.run("--changed").expect(0, vmReplaced).lacks("lenght")
+	p.run("--changed").expect(0, vmReplaced).lacks("lengh")
 	p.write("notes.txt", "just: words\n")
 	p.run("notes.txt").expect(1, "notes.txt:1:")
 }
@@ -131,7 +131,7 @@ func TestOutsideGit(t *testing.T) {
 	if r := p.run().expect(0, "No findings in 3 files").says("validating only"); strings.Count(r.stderr, "\n") != 1 {
 		t.Errorf("stderr is %q", r.stderr)
 	}
-	p.run("build").expect(1, "lenght")
+	p.run("build").expect(1, "lengh")
 	p.run("--base", "HEAD").expect(2, "not in a git repository")
 	p.run("plan", "stack.yaml").expect(0, "No plan").lacks("No changes")
 
@@ -146,8 +146,8 @@ func TestOutsideGit(t *testing.T) {
 func TestIgnoredFilesHaveNoOldVersion(t *testing.T) {
 	p := checkout(t, editedScript+"-- .gitignore --\nstack_env.yaml\nbuild\n-- build/bad.yaml --\n"+misspelt)
 	p.run("-e", "stack_env.yaml", "stack.yaml").expect(0, "1 warning").lacks("availability_zone")
-	p.run().expect(0).lacks("lenght")
-	p.run("build").expect(1, "lenght")
+	p.run().expect(0).lacks("lengh")
+	p.run("build").expect(1, "lengh")
 }
 
 func TestWorktree(t *testing.T) {
@@ -217,15 +217,15 @@ func TestFix(t *testing.T) {
 	p.git("add", ".")
 	p.git("commit", "-m", "Add a server")
 	// The first would replace the server; the second is on a new resource; the third would uncover an error.
-	text := head + "      availabilty_zone: az1\r\n  a: {type: OS::Heat::RandomString, properties: {lenght: 8}}\r\n" +
-		"  b: {type: OS::Heat::RandomString, properties: {lenght: many}}"
+	text := head + "      availability_zon: az1\r\n  a: {type: OS::Heat::RandomString, properties: {lengh: 8}}\r\n" +
+		"  b: {type: OS::Heat::RandomString, properties: {lengh: many}}"
 	p.write("stack.yaml", text)
 	path := filepath.Join(p.dir, "stack.yaml")
 	if err := os.Chmod(path, 0o640); err != nil {
 		t.Fatal(err)
 	}
-	p.run("--fix").expect(1, "availabilty_zone", "2 errors").says("made 1 fix in stack.yaml")
-	if got, want := p.read("stack.yaml"), strings.Replace(text, "lenght", "length", 1); got != want {
+	p.run("--fix").expect(1, "availability_zon", "2 errors").says("made 1 fix in stack.yaml")
+	if got, want := p.read("stack.yaml"), strings.Replace(text, "lengh", "length", 1); got != want {
 		t.Errorf("the file is %q, not %q", got, want)
 	}
 	if info, err := os.Stat(path); err != nil || runtime.GOOS != "windows" && info.Mode() != 0o640 {

@@ -70,7 +70,7 @@ func TestFormatsForCI(t *testing.T) {
 }
 
 func TestFingerprintsOutliveMovedLines(t *testing.T) {
-	p := checkout(t, movedZone+"-- z.yaml --\n"+misspelt+"  s: {type: OS::Heat::RandomString, properties: {lenght: 8}}\n")
+	p := checkout(t, movedZone+"-- z.yaml --\n"+misspelt+"  s: {type: OS::Heat::RandomString, properties: {lengh: 8}}\n")
 	prints := func() (all [3]struct{ Fingerprint string }) {
 		p.run("--format", "gitlab").decode(&all)
 		return all
@@ -125,6 +125,10 @@ resources:
 		"broken environment": {"-- stack_env.yaml --\nparameters:\n  word: \"s3cr3t-new\n", "syntax", nil},
 		"broken in a block":  {"-- stack_env.yaml --\nparameters:\n  word: |\n    a\n\ts3cr3t-new: x\n", "syntax", nil},
 		"broken template":    {"-- stack.yaml --\n" + strings.Replace(template, "s3cr3t-default,", "s3cr3t-default, ]", 1), "syntax", nil},
+		"misspelt name":      {"-- stack_env.yaml --\nparameters:\n  wrod: s3cr3t-new\n", "undefined-parameter", nil},
+		"misspelt section":   {"-- stack_env.yaml --\nparameter: {word: s3cr3t-new}\n", "parameter", nil},
+		"broken parent": {"-- child.yaml --\n" + template + "-- stack.yaml --\nheat_template_version: 2018-08-31\nresources:\n" +
+			"  c: {type: child.yaml, properties: {word: s3cr3t-new, size: ]}\n", "syntax", nil},
 		"broken root": {"-- stack.yaml --\nheat_template_version: 2018-08-31\nparameters: [\n" +
 			"-- stack_env.yaml --\nparameters: {word: s3cr3t-one, word: s3cr3t-two}\n", "syntax", nil},
 	} {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"stack-lint/engine/internal/source"
+	"stack-lint/engine/internal/spell"
 	"stack-lint/engine/internal/syntax"
 )
 
@@ -60,8 +61,15 @@ func Classify(f *source.File) Class {
 	only := func(names ...string) bool {
 		return len(keys) > 0 && !slices.ContainsFunc(keys, func(key string) bool { return !slices.Contains(names, key) })
 	}
+	// A slip in a section's name must be reported, and not make the file vanish from the check.
+	nearly := func(names ...string) bool {
+		return slices.ContainsFunc(keys, func(key string) bool {
+			return slices.Contains(names, key) || spell.Nearest(key, slices.Values(names)) != ""
+		})
+	}
+	dir, name := filepath.Split(f.Path)
 	switch {
-	case has("heat_template_version", "HeatTemplateFormatVersion"):
+	case has("heat_template_version", "HeatTemplateFormatVersion"), has("resources") && nearly("heat_template_version"):
 		return Class{Kind: Template, Platform: heat}
 	case has("AWSTemplateFormatVersion"), has("Resources") && len(typeNames(f.Text, "Type", "AWS::", "OS::", "Custom::")) > 0:
 		if len(typeNames(f.Text, "Type", "OS::")) > 0 {
@@ -72,7 +80,7 @@ func Classify(f *source.File) Class {
 		return Class{Kind: Environment, Platform: heat}
 	case has("resources") && only(hotSections...) && len(typeNames(f.Text, "type", "OS::")) > 0:
 		return Class{Kind: Template, Platform: heat}
-	case only(environmentSections...):
+	case only(environmentSections...), strings.Contains(filepath.Base(dir)+name, "env") && !has("Parameters") && nearly(environmentSections[:3]...):
 		return Class{Kind: Environment, Platform: heat, Doubtful: true}
 	case strings.HasSuffix(f.Path, ".json") && (only("Parameters", "Tags", "StackPolicy") && has("Parameters") || isParameterList(f.Text)):
 		return Class{Kind: Environment, Platform: aws, Doubtful: true}

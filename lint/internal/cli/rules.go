@@ -40,7 +40,7 @@ func (a *app) explain(name string) error {
 		return fmt.Errorf("there is no rule %q; \"stack-lint rules\" lists them", name)
 	}
 	rule := rules[at]
-	text := fmt.Sprintf("%s (%s)\n\n%s\n\n%s\n", rule.Name, rule.Severity, rule.Summary, strings.TrimSpace(rule.Reason))
+	text := fmt.Sprintf("%s (%s)\n\n%s\n\n%s\n", rule.Name, rule.Severity, rule.Summary, wrapped(rule.Reason))
 	if rule.Example != "" {
 		text += "\nExample:\n\n"
 		for line := range strings.Lines(strings.TrimRight(rule.Example, "\n") + "\n") {
@@ -49,4 +49,21 @@ func (a *app) explain(name string) error {
 	}
 	_, err := fmt.Fprint(a.Stdout, text)
 	return err
+}
+
+// wrapped breaks each paragraph into lines that fit a terminal.
+func wrapped(text string) string {
+	const columns = 80
+	var lines []string
+	for paragraph := range strings.SplitSeq(strings.TrimSpace(text), "\n\n") {
+		line := ""
+		for _, word := range strings.Fields(paragraph) {
+			if line != "" && cells(line+" "+word) > columns {
+				lines, line = append(lines, line), ""
+			}
+			line = strings.TrimPrefix(line+" "+word, " ")
+		}
+		lines = append(lines, line, "")
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
