@@ -66,7 +66,7 @@ func (t *target) property(p *schema.Property, path []string) *slot {
 		if field == nil {
 			return nil
 		}
-		found := &thing{name: name, kind: Property, detail: typeName(field), holds: field.Kind}
+		found := &thing{name: name, kind: Property, detail: typeName(field), holds: field.Kind, definedBy: t.schema.Name}
 		found.required = field.Default == nil && slices.Contains(p.Required, name)
 		found.nests = field.Kind == schema.Map && field.Fields != nil
 		found.deprecated, found.retired = statusOf(field.Support)

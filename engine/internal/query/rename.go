@@ -46,6 +46,8 @@ func (p *Project) Rename(path string, offset int, to string) (edits []model.Edit
 		switch {
 		case o.span.Text() != from:
 			return nil, "", fmt.Errorf("the name is not spelt out at %s, so it cannot be renamed", where)
+		case o.definedBy != "":
+			return nil, "", fmt.Errorf("at %s the name may also be that of %s, so it cannot be renamed", where, o.definedBy)
 		case o.siblings.Pair(to) != nil:
 			return nil, "", fmt.Errorf("%s is already taken, beside %s", model.Quote(to), where)
 		}

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"slices"
 
 	"stack-lint/engine/internal/model"
@@ -56,6 +57,8 @@ type thing struct {
 	doc, more func() string
 
 	mentions []mention
+	// definedBy is a type that has this name too, so that it is not the project's to change.
+	definedBy string
 	// file or url is what the word links to, and definition where it leads if it has no file.
 	file, url  string
 	definition source.Span
@@ -110,6 +113,7 @@ func union(sets ...names) names {
 					first = t
 				} else if t != nil {
 					first.mentions = slices.Concat(first.mentions, t.mentions)
+					first.definedBy = cmp.Or(first.definedBy, t.definedBy)
 				}
 			}
 			return first

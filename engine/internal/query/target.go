@@ -218,7 +218,7 @@ func (t *target) attributes() names {
 	if t.schema != nil {
 		sets = append(sets, words(Attribute, slices.Sorted(maps.Keys(t.schema.Attributes))...).amended(func(found *thing) {
 			a := t.schema.Attributes[found.name]
-			found.detail = kindName(a.Kind)
+			found.detail, found.definedBy = kindName(a.Kind), t.schema.Name
 			found.deprecated, found.retired = statusOf(a.Support)
 			found.doc = func() string {
 				return paragraphs(heading("attribute", found.name, found.detail), text(a.Description), t.describeSupport(a.Support), docLink(t.schema))
@@ -258,7 +258,7 @@ func (f *file) reaching() names {
 		resource := f.resources().get(first)
 		if resource != nil && more {
 			if t := prefixed(first+".", f.named(model.AttributeName, first)).get(name); t != nil {
-				t.mentions = append(t.mentions, resource.mentions...)
+				t.mentions, t.definedBy = append(t.mentions, resource.mentions...), ""
 				return t
 			}
 		}
