@@ -1,6 +1,7 @@
 package heat
 
 import (
+	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,7 +31,7 @@ func composites() map[string]*model.Composite {
 			Forwards: true,
 		},
 		"OS::Heat::AutoScalingGroup": {
-			Members: scalingMembers, Attribute: scalingAttribute, Sizing: []string{"desired_capacity", "max_size", "min_size"},
+			Members: scalingMembers, Attribute: scalingAttribute, Sizing: []string{"desired_capacity", "max_size"},
 			MemberType: []string{"resource", "type"}, MemberProperties: []string{"resource", "properties"}, Collectors: []string{"outputs", "outputs_list"},
 		},
 		"OS::Heat::SoftwareDeploymentGroup": software, "OS::Heat::SoftwareDeployments": software,
@@ -106,32 +107,54 @@ func withoutNulls(properties *value.Value) *value.Value {
 
 // removedMembers lists the names that a group skips. Heat remembers them from one update to the next.
 func removedMembers(g model.Group) (names []string, certain bool) {
-	certain = true
-	var existing []string
+	listed, certain := removalList(g)
 	previous := g.Previous()
-	if previous != nil {
-		names, certain = removedMembers(previous)
-		existing, _ = previous.Names()
-		existing = append(existing, names...)
-		if mode := g.Properties().Lookup("removal_policies_mode"); mode.Is(value.String) && mode.Str == "update" {
-			names = nil
+	if previous == nil {
+		for _, item := range listed {
+			names = append(names, item.Text())
+		}
+		return names, certain
+	}
+	remembered, wasCertain := removedMembers(previous)
+	if mode := g.Properties().Lookup("removal_policies_mode"); !mode.Is(value.String) || mode.Str != "update" {
+		names = slices.Clone(remembered)
+	}
+	if len(listed) == 0 {
+		return names, certain && wasCertain
+	}
+	// An item is a member's name or its id. An update ignores one that is neither.
+	existing, _ := previous.Names()
+	members := map[string]string{}
+	for _, name := range existing {
+		if id := previous.Read(name, nil); id.Scalar() {
+			members[id.Text()] = name
 		}
 	}
+	for _, name := range slices.Concat(existing, remembered) {
+		members[name] = name
+	}
+	for _, item := range listed {
+		if name, ok := members[item.Text()]; ok {
+			names = append(names, name)
+		} else if _, err := netip.ParseAddr(item.Str); err == nil || item.LooksLikeID() {
+			certain = false
+		}
+	}
+	return names, certain && wasCertain
+}
+
+// removalList returns the known items of a group's removal policies, and whether there are no others.
+func removalList(g model.Group) (items []*value.Value, complete bool) {
 	policies := g.Properties().Lookup("removal_policies")
 	if policies == nil {
-		return names, certain
+		return nil, true
 	}
 	for _, policy := range policies.Items {
 		if list := policy.Get("resource_list"); list != nil {
-			for _, item := range list.Items {
-				// An update ignores a name that no member has.
-				if item.Scalar() && (previous == nil || slices.Contains(existing, item.Text())) {
-					names = append(names, item.Text())
-				}
-			}
+			items = append(items, list.Items...)
 		}
 	}
-	return names, certain && policies.Known()
+	return slices.DeleteFunc(items, func(item *value.Value) bool { return !item.Scalar() }), policies.Known()
 }
 
 func chainMembers(g model.Group) (members []model.Member, complete bool) {

@@ -94,13 +94,15 @@ func (p *planner) otherTemplate(s *eval.Stack) *origin {
 
 // upstream returns the verdict of the resource that a value is the id or an attribute of, if it is replaced.
 func (p *planner) upstream(v *value.Value) *verdict {
-	if (v.IsTerm(value.ID) || v.IsTerm(value.Attribute)) && p.renewed(v.Term.Name) != value.Same {
+	if isReference(v) && p.renewed(v.Term.Name) != value.Same {
 		if verdict := p.decide(p.after.At(v.Term.Name)); verdict.action != Create {
 			return verdict
 		}
 	}
 	return nil
 }
+
+func isReference(v *value.Value) bool { return v.IsTerm(value.ID) || v.IsTerm(value.Attribute) }
 
 // search follows the origins of values back to an edit.
 type search struct {
@@ -121,6 +123,7 @@ func (s *search) pair(before, after *value.Value) *origin {
 	}
 	hops := after.Hops()
 	if o := s.written(before, after); o != nil {
+		s.noteRedirection(o, before, after)
 		return o.then(model.Way(hops)...)
 	}
 	oldHops := before.Hops()
@@ -138,6 +141,7 @@ func (s *search) pair(before, after *value.Value) *origin {
 			o = s.edits.changed(hop.Span)
 		}
 		if o != nil {
+			s.noteRedirection(o, before, after)
 			return o.then(model.Way(hops[:i+1])...)
 		}
 	}

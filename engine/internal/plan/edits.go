@@ -16,27 +16,47 @@ type edits struct {
 	before, after *eval.Stack
 	// known remembers answers, since all the members of a group ask the same questions.
 	known map[source.Span]*origin
+	pairs map[*source.File]filePair
 }
 
-// counterpart returns the other version of a file, and the parses of both if they are documents.
-func counterpart(file *source.File, in, other *eval.Stack) (theirs *source.File, own, their *syntax.Document) {
+// filePair is the other version of a file, and the parses of both if they are documents. It is empty if they do not differ.
+type filePair struct {
+	theirs     *source.File
+	own, their *syntax.Document
+}
+
+func newEdits(before, after *eval.Stack) *edits {
+	return &edits{before: before, after: after, known: map[source.Span]*origin{}, pairs: map[*source.File]filePair{}}
+}
+
+func (e *edits) counterpart(file *source.File, in, other *eval.Stack) (theirs *source.File, own, their *syntax.Document) {
+	pair, ok := e.pairs[file]
+	if !ok {
+		pair = pairUp(file, in, other)
+		e.pairs[file] = pair
+	}
+	return pair.theirs, pair.own, pair.their
+}
+
+func pairUp(file *source.File, in, other *eval.Stack) filePair {
 	path := file.Path
 	if path == in.Input.Template {
 		path = other.Input.Template
 	}
 	theirs, err := other.Files.Read(path)
 	if err != nil || theirs.Text == file.Text {
-		return nil, nil, nil
+		return filePair{}
 	}
-	if own = in.Files.Document(file.Path); own != nil {
-		if their = other.Files.Document(path); their == nil {
-			their = syntax.Parse(theirs, in.Platform.Mode)
+	pair := filePair{theirs: theirs, own: in.Files.Document(file.Path)}
+	if pair.own != nil {
+		if pair.their = other.Files.Document(path); pair.their == nil {
+			pair.their = syntax.Parse(theirs, in.Platform.Mode)
 		}
-		if own.Root == nil || their.Root == nil {
-			return nil, nil, nil
+		if pair.own.Root == nil || pair.their.Root == nil {
+			return filePair{}
 		}
 	}
-	return theirs, own, their
+	return pair
 }
 
 func (e *edits) remember(span source.Span, find func() source.Span) *origin {
@@ -48,9 +68,6 @@ func (e *edits) remember(span source.Span, find func() source.Span) *origin {
 		if edit := find(); edit.Valid() {
 			o = &origin{edit: edit}
 		}
-		if e.known == nil {
-			e.known = map[source.Span]*origin{}
-		}
 		e.known[span] = o
 	}
 	return o
@@ -59,7 +76,7 @@ func (e *edits) remember(span source.Span, find func() source.Span) *origin {
 // changed returns the edit within a span of the new version, or nil.
 func (e *edits) changed(span source.Span) *origin {
 	return e.remember(span, func() source.Span {
-		oldFile, doc, oldDoc := counterpart(span.File, e.after, e.before)
+		oldFile, doc, oldDoc := e.counterpart(span.File, e.after, e.before)
 		switch {
 		case oldFile == nil:
 			return source.Span{}
@@ -86,7 +103,7 @@ func (e *edits) removed(span source.Span) *origin {
 	if !span.Valid() {
 		return nil
 	}
-	newFile, oldDoc, doc := counterpart(span.File, e.before, e.after)
+	newFile, oldDoc, doc := e.counterpart(span.File, e.before, e.after)
 	if newFile == nil || oldDoc == nil {
 		return nil
 	}
@@ -107,6 +124,19 @@ func (e *edits) removed(span source.Span) *origin {
 		}
 		return narrow(old, node, keyOf(doc, path))
 	})
+}
+
+// kept returns where the new version has the name of a resource of either version, if it does.
+func (e *edits) kept(r *eval.Resource) source.Span {
+	if r.Stack.Run == e.after.Run {
+		return r.Span
+	}
+	if r.Span.Valid() {
+		if file, err := e.after.Files.Read(r.Span.File.Path); err == nil && file.Text == r.Span.File.Text {
+			return file.Span(int(r.Span.Start), int(r.Span.End))
+		}
+	}
+	return source.Span{}
 }
 
 // keyOf is the nearest key on a path, or the first line.

@@ -2,14 +2,11 @@ package plan
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"stack-lint/engine/internal/eval"
 	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/source"
-	"stack-lint/engine/internal/value"
 	"stack-lint/schema"
 )
 
@@ -19,43 +16,8 @@ type harm struct {
 	cause *cause
 	rule  string
 	stake schema.Stake
-}
-
-// stakeOf says what the old resource holds. One that only holds others has no stake of its own.
-func stakeOf(v *verdict) schema.Stake {
-	r := v.before
-	if r.Key(model.RoleExternalID) != nil || r.Child() != nil && !v.mayGo {
-		return schema.Stake{Weight: schema.Stateless}
-	}
-	if t := r.Type(); t != nil {
-		return t.Stake
-	}
-	return schema.Stake{}
-}
-
-// sparing says how a policy spares what a resource holds, or returns "".
-func (p *planner) sparing(v *verdict) string {
-	r, role := v.before, model.RoleDeletionPolicy
-	switch {
-	case v.action == Update:
-		return ""
-	case v.action != Delete && !v.mayGo:
-		if role = p.rules.KeptOnReplace; p.rules.KeptByNew {
-			r = v.after
-		}
-	}
-	policy := r.Key(role)
-	if !policy.Is(value.String) {
-		return ""
-	}
-	key := r.Stack.Template.Language.ResourceKeys.For(role).Name
-	switch name := strings.ToLower(policy.Str); {
-	case strings.HasPrefix(name, "retain"):
-		return key + " keeps the old one, outside the stack"
-	case name == "snapshot":
-		return key + " keeps a snapshot of the old one"
-	}
-	return ""
+	// spared says how a policy spares what is at stake, if one does.
+	spared string
 }
 
 func ruleFor(v *verdict, c *cause) string {
@@ -94,7 +56,7 @@ func (p *planner) findings() []model.Diagnostic {
 			if earlier == nil {
 				order = append(order, k)
 			}
-			harms[k] = append(earlier, harm{v, c, rule, stakeOf(v)})
+			harms[k] = append(earlier, harm{v, c, rule, stakeOf(v), p.sparing(v)})
 		}
 	}
 	findings := make([]model.Diagnostic, len(order))
@@ -106,16 +68,23 @@ func (p *planner) findings() []model.Diagnostic {
 
 // worseFirst puts first what the user would most mind losing.
 func worseFirst(a, b harm) int {
-	rank := func(h harm) []int {
-		flag := map[bool]int{true: 1}
-		return []int{flag[h.stake.Weight > schema.Stateless], flag[h.rule != model.RulePossibleReplacement], int(h.stake.Weight), -len(h.cause.Chain)}
+	rank := func(h harm) [5]int {
+		rank := [5]int{3: int(h.stake.Weight), 4: -len(h.cause.Chain)}
+		for i, holds := range [...]bool{h.stake.Weight > schema.Stateless, h.spared == "", h.rule != model.RulePossibleReplacement} {
+			if holds {
+				rank[i] = 1
+			}
+		}
+		return rank
 	}
-	return slices.Compare(rank(b), rank(a))
+	x, y := rank(a), rank(b)
+	return slices.Compare(y[:], x[:])
 }
 
 func (p *planner) finding(harms []harm) model.Diagnostic {
 	slices.SortStableFunc(harms, worseFirst)
-	lead := harms[0]
+	kinds := alike(withoutOwners(harms))
+	lead := kinds[0][0]
 	d := model.Diagnostic{
 		Rule: lead.rule, Severity: model.Warning, Span: lead.cause.Edit,
 		Address: lead.resource().Address, Property: lead.cause.Property,
@@ -123,7 +92,7 @@ func (p *planner) finding(harms []harm) model.Diagnostic {
 	switch {
 	case lead.rule == model.RuleForbiddenUpdate:
 		d.Severity = model.Error
-	case lead.stake.Weight == schema.Stateless && !lead.cause.fails:
+	case lead.stake.Weight == schema.Stateless && !lead.cause.fails && !lead.cause.refusal:
 		d.Severity = model.Info
 	}
 	for _, note := range lead.cause.Chain {
@@ -133,34 +102,29 @@ func (p *planner) finding(harms []harm) model.Diagnostic {
 		}
 	}
 
-	kinds := alike(harms)
-	d.Message = p.headline(kinds[0])
-	const mostNamed, mostNoted = 4, 12
-	var others []string
-	for i, kind := range kinds[1:] {
+	d.Message = message(kinds)
+	const mostNoted = 12
+	for _, kind := range kinds[1:min(len(kinds), 1+mostNoted)] {
 		h := kind[0]
-		if i < mostNamed {
-			others = append(others, name(kind))
-		}
-		if i < mostNoted && h.after != nil {
-			d = d.Note(h.after.Span, "%s %s too: %s", name(kind), h.outcome(), h.cause.Message)
-		}
-	}
-	if len(kinds) > 1+mostNamed {
-		others = append(others, fmt.Sprintf("%d more", len(kinds)-1-mostNamed))
-	}
-	if len(others) > 0 {
-		d.Message += "; this also hits " + model.Join(others, "and")
-	}
-	if lead.cause.Remedy != "" {
-		d.Message += "; to avoid this, " + lead.cause.Remedy
+		d = d.Note(cmp.Or(p.edits.kept(h.resource()), d.Span), "%s %s%s: %s", name(kind), h.outcome(), h.consequence(len(kind) > 1), h.cause.Message)
 	}
 	for _, h := range harms {
-		if lead.rule != model.RuleForbiddenUpdate {
-			d.Losses = append(d.Losses, model.Loss{Address: h.resource().Address, Type: p.change(h.verdict).Type, Span: h.resource().Span})
+		if lead.rule != model.RuleForbiddenUpdate && !h.cause.refusal {
+			d.Losses = append(d.Losses, model.Loss{Address: h.resource().Address, Type: typeName(h.resource()), Span: h.resource().Span})
 		}
 	}
 	return d
+}
+
+// withoutOwners leaves out the stacks and groups that are named anyway, as what something is inside.
+func withoutOwners(harms []harm) []harm {
+	holds := map[*eval.Resource]bool{}
+	for _, h := range harms {
+		if h.before.Stack.Owner != nil {
+			holds[h.before.Stack.Owner] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(harms), func(h harm) bool { return holds[h.before] && h.stake.Weight == schema.Stateless })
 }
 
 // alike gathers the resources that differ only in which member of a group they are in.
@@ -187,55 +151,4 @@ func pattern(r *eval.Resource) string {
 		return pattern(owner) + "/" + name
 	}
 	return name
-}
-
-func name(kind []harm) string {
-	first := model.Quote(kind[0].resource().Address)
-	switch len(kind) {
-	case 1:
-		return first
-	case 2:
-		return first + " and " + model.Quote(kind[1].resource().Address)
-	}
-	return fmt.Sprintf("%s and %d more like it", first, len(kind)-1)
-}
-
-func (h harm) outcome() string {
-	switch {
-	case h.rule == model.RuleForbiddenUpdate:
-		return "cannot be updated"
-	case h.rule == model.RuleRebuild:
-		return "will be rebuilt"
-	case h.rule == model.RuleDeletion && h.before.Key(model.RoleExternalID) != nil:
-		return "will leave the stack"
-	case h.rule == model.RuleDeletion:
-		return "will be deleted"
-	case h.rule == model.RuleReplacement:
-		return "will be replaced"
-	case h.mayGo && !h.renews():
-		return "may lose members"
-	case h.mayGo:
-		return "may be deleted"
-	}
-	return "may be replaced"
-}
-
-func (p *planner) headline(kind []harm) string {
-	h := kind[0]
-	subject, consequence := name(kind)+" "+h.outcome(), ""
-	switch spared := p.sparing(h.verdict); {
-	case h.rule == model.RuleForbiddenUpdate:
-		consequence = ", so the stack will fail midway"
-	case h.cause.fails:
-		consequence = ", which fails while the old one has its name"
-	case spared != "":
-		consequence = " (" + spared + ")"
-	case h.rule == model.RuleRebuild:
-		consequence = ", which wipes " + cmp.Or(h.stake.Loses, "what it holds")
-	case h.stake.Loses != "" && len(kind) > 1:
-		consequence = ", each losing " + h.stake.Loses
-	case h.stake.Loses != "":
-		consequence = ", losing " + h.stake.Loses
-	}
-	return subject + consequence + ": " + h.cause.Message
 }

@@ -4,8 +4,6 @@ package plan
 
 import (
 	"cmp"
-	"slices"
-	"strings"
 
 	"stack-lint/engine/internal/eval"
 	"stack-lint/engine/internal/model"
@@ -76,42 +74,12 @@ type Reason struct {
 	// Old and New describe the values briefly, and never show a secret. They are empty if no value changes.
 	Old, New string
 	Remedy   string
-	// Forces marks what makes the change more than an update in place. Only then are Edit and Chain set.
+	// Forces marks what makes the change more than an update in place. Only then are Edit and Chain set,
+	// and not for a resource that only goes with its owner.
 	Forces bool
 	// Edit is the place in the new version that is the cause, and Chain leads from there to the resource.
 	Edit  source.Span
 	Chain []model.Related
-}
-
-// verdict is the fate of a resource, which is in at least one of the versions.
-type verdict struct {
-	before, after *eval.Resource
-	action        Action
-	causes        []cause
-	// mayGo marks a MayReplace that would really be a deletion.
-	mayGo     bool
-	renamedTo *verdict
-}
-
-func (v *verdict) resource() *eval.Resource { return cmp.Or(v.after, v.before) }
-
-// cause is a Reason with its effect.
-type cause struct {
-	Reason
-	effect schema.Effect
-	// unrestricted marks a replacement that restrictions do not stop, and fails one that cannot succeed.
-	unrestricted, fails bool
-}
-
-// leading returns the first of the causes with the worst effect.
-func (v *verdict) leading() *cause {
-	var worst *cause
-	for i := range v.causes {
-		if worst == nil || v.causes[i].effect > worst.effect {
-			worst = &v.causes[i]
-		}
-	}
-	return worst
 }
 
 type planner struct {
@@ -121,7 +89,10 @@ type planner struct {
 	comparer      *value.Comparer
 	decided       map[*eval.Resource]*verdict
 	listed        []*verdict
-	edits         edits
+	edits         *edits
+	secrets       *secrets
+	// redirections are the edits that make a reference lead to another resource.
+	redirections map[source.Span]redirection
 }
 
 // Compare plans the update to a stack from its Input.Previous, which gives nil for a new stack. Forced,
@@ -129,106 +100,32 @@ type planner struct {
 func Compare(after *eval.Stack, forced func(address string, t *schema.Type) *schema.Impact) (Result, []model.Diagnostic) {
 	p := &planner{
 		before: after.Previous(), after: after, rules: after.Platform.Update, forced: forced,
-		decided: map[*eval.Resource]*verdict{}, edits: edits{before: after.Previous(), after: after},
+		decided: map[*eval.Resource]*verdict{}, redirections: map[source.Span]redirection{},
+		edits: newEdits(after.Previous(), after), secrets: newSecrets(after.Previous(), after),
 	}
 	p.comparer = &value.Comparer{Renewed: p.renewed, Textual: p.rules.Textual}
-	p.walk(p.before, after, nil)
-	slices.SortStableFunc(p.listed, func(a, b *verdict) int { return compareAddresses(a.resource().Address, b.resource().Address) })
+	p.listed = p.walk(p.before, after, nil)
 	p.findRenames()
 
 	var result Result
 	for _, v := range p.listed {
 		result.Changes = append(result.Changes, p.change(v))
 	}
-	findings := p.findings()
-	if p.before != nil {
-		for _, c := range p.immutableParameters(p.before, after) {
-			d := model.Diagnostic{Rule: model.RuleForbiddenUpdate, Span: c.Edit, Related: c.Chain, Message: "the update will be refused: " + c.Message}
-			if c.effect != schema.Forbidden {
-				d.Severity, d.Message = model.Warning, "the update may be refused: "+c.Message
-			}
-			findings, result.Rejected = append(findings, d), result.Rejected || c.effect == schema.Forbidden
-		}
-	}
-	return result, findings
+	refusals, rejected := p.refusals()
+	result.Rejected = rejected
+	return result, append(p.findings(), refusals...)
 }
 
-// compareAddresses orders addresses as a tree, and members by their number.
-func compareAddresses(a, b string) int {
-	return slices.CompareFunc(strings.Split(a, "/"), strings.Split(b, "/"), func(x, y string) int {
-		if xIsNumber, yIsNumber := isNumber(x), isNumber(y); xIsNumber && yIsNumber {
-			return cmp.Or(len(x)-len(y), strings.Compare(x, y))
-		} else if xIsNumber {
-			return -1
-		} else if yIsNumber {
-			return 1
-		}
-		return strings.Compare(x, y)
-	})
-}
-
-func isNumber(name string) bool { return strings.Trim(name, "0123456789") == "" }
-
-func exists(r *eval.Resource) bool { return r != nil && r.Reach() != model.Dormant }
-
-// walk lists the verdicts for two versions of a stack, either of which may be nil. It reports whether anything changes.
-func (p *planner) walk(before, after *eval.Stack, owner *verdict) (changed bool) {
-	visit := func(v *verdict) {
-		var oldChild, newChild *eval.Stack
-		if v.before != nil {
-			oldChild = v.before.Child()
-		}
-		if v.after != nil {
-			newChild = v.after.Child()
-		}
-		// A stack that cannot be seen in one version would read as wholly created or deleted.
-		unseen := v.action <= MayReplace && v.action != Create && (oldChild == nil || newChild == nil)
-		if v.action != Forbidden && !unseen && p.walk(oldChild, newChild, v) && v.action == None {
-			v.action = Update
-		}
-		if v.action != None {
-			p.listed, changed = append(p.listed, v), true
-		}
-	}
-	if after != nil {
-		for _, r := range after.Resources.All {
-			if exists(r) {
-				visit(p.decide(r))
-			}
-		}
-	}
-	if before != nil {
-		for _, r := range before.Resources.All {
-			if exists(r) && (after == nil || !exists(after.Resources.Get(r.Name))) {
-				visit(p.removal(r, after, owner))
-			}
-		}
-	}
-	return changed
-}
-
-// renewed implements value.Comparer.Renewed. Cascades follow from it: comparing a reference decides the resource it refers to.
-func (p *planner) renewed(address string) value.Sameness {
-	if r := p.after.At(address); exists(r) {
-		switch v := p.decide(r); v.action {
-		case Create, Replace:
-			return value.Different
-		case MayReplace:
-			if !v.mayGo {
-				return value.Maybe
-			}
-		}
-	}
-	return value.Same
-}
+func typeName(r *eval.Resource) string { return cmp.Or(r.Resolution().Type, r.TypeName.Str) }
 
 func (p *planner) change(v *verdict) Change {
 	r := v.resource()
-	c := Change{Address: r.Address, Type: r.TypeName.Str, Action: v.action, Span: r.Span}
-	if r.Resolution().Type != "" {
-		c.Type = r.Resolution().Type
-	}
+	c := Change{Address: r.Address, Type: typeName(r), Action: v.action, Span: r.Span}
 	for _, cause := range v.causes {
+		if cause.owner != nil {
+			// The owner's reason tells the rest.
+			cause.Edit, cause.Chain = source.Span{}, nil
+		}
 		c.Reasons = append(c.Reasons, cause.Reason)
 		c.Rebuild = c.Rebuild || v.action == Update && cause.effect == schema.Rebuild
 	}

@@ -1,12 +1,24 @@
 package plan
 
 import (
+	"fmt"
+	"strings"
+
 	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/value"
 )
 
 // mostRivals bounds how many created resources a deleted one is compared with.
 const mostRivals = 32
+
+// redirection is a change of the resource that a value is read from.
+type redirection struct{ from, to string }
+
+func (p *planner) noteRedirection(o *origin, before, after *value.Value) {
+	if isReference(before) && isReference(after) && before.Term.Name != after.Term.Name && o.upstream == nil {
+		p.redirections[o.edit] = redirection{before.Term.Name, after.Term.Name}
+	}
+}
 
 // findRenames pairs deleted resources with created ones that look alike.
 func (p *planner) findRenames() {
@@ -16,22 +28,69 @@ func (p *planner) findRenames() {
 			created[v.after.Type().Name] = append(created[v.after.Type().Name], v)
 		}
 	}
+	// renamed maps an old address to the rename of that resource, or of one that it is inside.
 	renamed := map[string]*verdict{}
 	for _, v := range p.listed {
 		if v.action != Delete || v.before.Type() == nil {
 			continue
 		}
 		if owner := v.before.Stack.Owner; owner != nil && renamed[owner.Address] != nil {
-			// What is inside goes with its owner, for the same edit.
-			renamed[v.before.Address] = renamed[owner.Address]
-			v.causes[0] = inherited(renamed[owner.Address])
+			rename := renamed[owner.Address]
+			renamed[v.before.Address], v.causes[0].Edit, v.causes[0].Chain = rename, rename.causes[0].Edit, nil
+			continue
+		}
+		if v.before.Member != nil || p.edits.removed(v.before.Span) == nil {
 			continue
 		}
 		rivals := created[v.before.Type().Name]
-		if at := p.likest(v, rivals); at >= 0 && v.before.Member == nil && p.edits.removed(v.before.Span) != nil {
+		if at := p.likest(v, rivals); at >= 0 {
 			v.renamedTo, renamed[v.before.Address] = rivals[at], v
-			created[v.before.Type().Name] = append(rivals[:at:at], rivals[at+1:]...)
+			copy(rivals[1:], rivals[:at])
+			created[v.before.Type().Name] = rivals[1:]
 			p.explainRename(v)
+		}
+	}
+	p.blameRenames(renamed)
+}
+
+// blameRenames counts the edit of a reference that only follows a rename as a part of that rename.
+func (p *planner) blameRenames(renamed map[string]*verdict) {
+	for _, v := range p.listed {
+		for i := range v.causes {
+			c := &v.causes[i]
+			redirected := p.redirections[c.Edit]
+			rename := renamed[redirected.from]
+			if rename == nil || !strings.HasPrefix(redirected.to+"/", rename.renamedTo.after.Address+"/") {
+				continue
+			}
+			note := model.Related{Span: c.Edit, Message: fmt.Sprintf("this now refers to %s, which is new", model.Quote(rename.renamedTo.after.Address))}
+			c.Edit, c.Chain, c.Remedy = rename.causes[0].Edit, append([]model.Related{note}, c.Chain...), rename.causes[0].Remedy
+			if c.Property != "" && v.action != Forbidden && !c.cascaded {
+				c.Message = fmt.Sprintf("%s depends on %s, which %s", c.Property, model.Quote(rename.before.Address), rename.newName())
+			}
+		}
+	}
+}
+
+// newName completes "it ..." for a resource that is renamed.
+func (v *verdict) newName() string {
+	if v.renamedTo.after.Name == v.before.Name {
+		return "is moved to " + model.Quote(v.renamedTo.after.Address)
+	}
+	return "is renamed to " + model.Quote(v.renamedTo.after.Address)
+}
+
+func (p *planner) explainRename(v *verdict) {
+	c := &v.causes[0]
+	c.Message, c.Remedy, c.owner = "it "+v.newName()+", which destroys it and creates another", "keep the name "+model.Quote(v.before.Name), nil
+	if v.renamedTo.after.Name == v.before.Name {
+		c.Remedy = "keep it where it was"
+	}
+	// A file that is new holds no edit, but what includes it does.
+	for r := v.renamedTo.after; r != nil && r.Previous() == nil; r = r.Stack.Owner {
+		if p.edits.changed(r.Span) != nil {
+			c.Edit, c.Chain = r.Span, nil
+			return
 		}
 	}
 }
@@ -58,19 +117,9 @@ func (p *planner) likest(deleted *verdict, rivals []*verdict) int {
 		if alike && (best < 0 || len(differing) < fewest) {
 			best, fewest = i, len(differing)
 		}
+		if best >= 0 && fewest == 0 {
+			break
+		}
 	}
 	return best
-}
-
-func (p *planner) explainRename(v *verdict) {
-	c, successor := &v.causes[0], v.renamedTo.after
-	verb := "renamed"
-	if successor.Name == v.before.Name {
-		verb = "moved"
-	}
-	c.Message = "it is " + verb + " to " + model.Quote(successor.Address) + ", which destroys it and creates another"
-	c.Remedy = "keep its name and place"
-	if edit := p.edits.changed(successor.Span); edit != nil {
-		c.Edit = successor.Span
-	}
 }

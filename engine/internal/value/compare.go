@@ -187,11 +187,13 @@ func (c *Comparer) terms(before, after *Value) Sameness {
 		return either(c.Compare(before, after.Term.Args[1]), c.Compare(before, after.Term.Args[2]))
 	case before.Missing() || after.Missing():
 		// An attribute or a function may give null; a parameter or an id never does.
-		v := before
+		v, missing := before, after
 		if v.Missing() {
-			v = after
+			v, missing = after, before
 		}
-		if v.IsTerm(Parameter) || v.Present() || c.renewed(after) == Different {
+		// Even null is not the same as no key at all, and only a macro could take the key away.
+		written := !missing.Is(Null) && (v.IsTerm(Attribute) || v.As != schema.Any)
+		if written || v.IsTerm(Parameter) || v.Present() || c.renewed(after) == Different {
 			return Different
 		}
 		return Maybe
@@ -243,12 +245,16 @@ func idAgainstLiteral(a, b *Value) Sameness {
 	if b.Kind == Unknown {
 		a, b = b, a
 	}
-	tail := b.Str[strings.LastIndexAny(b.Str, "-/:")+1:]
-	looksLikeID := len(tail) >= 8 && strings.Trim(tail, "0123456789abcdef") == "" || strings.HasPrefix(b.Str, "arn:")
-	if a.IsTerm(ID) && !looksLikeID {
+	if a.IsTerm(ID) && !b.LooksLikeID() {
 		return Different
 	}
 	return Maybe
+}
+
+// LooksLikeID reports whether a string has the form of an id that a cloud gives out.
+func (v *Value) LooksLikeID() bool {
+	tail := v.Str[strings.LastIndexAny(v.Str, "-/:")+1:]
+	return len(tail) >= 8 && strings.Trim(tail, "0123456789abcdef") == "" || strings.HasPrefix(v.Str, "arn:")
 }
 
 // Difference is a place where two values differ, or may.
@@ -257,6 +263,8 @@ type Difference struct {
 	// Before and After are nil where there is no value.
 	Before, After *Value
 	Uncertain     bool
+	// SecretDepth counts the steps at the end of Path that lie inside a secret.
+	SecretDepth int
 }
 
 // Diff lists the differences between two values, as deep as both can be followed.
@@ -279,7 +287,11 @@ func (c *Comparer) diff(before, after *Value, path []string, uncertain bool, fou
 		if b != nil {
 			b = after.Part(b)
 		}
+		first := len(*found)
 		c.diff(a, b, append(path[:len(path):len(path)], name), uncertain, found)
+		for i := first; i < len(*found) && (before.Secret || after.Secret); i++ {
+			(*found)[i].SecretDepth = len((*found)[i].Path) - len(path)
+		}
 		return true
 	}
 	switch {
