@@ -104,7 +104,9 @@ func undecidedLookUp(c *model.Call, table *value.Value, keys []*value.Value, fal
 	if len(leaves) > 0 && !slices.ContainsFunc(leaves, func(leaf *value.Value) bool { return leaf.Shape() != leaves[0].Shape() }) {
 		as = leaves[0].Shape()
 	}
-	return c.Result(value.NewCall(as, "look up", args...))
+	found := value.NewCall(as, "look up", args...)
+	found.Term.Table = fallback == nil
+	return c.Result(found)
 }
 
 var getAZs = &model.Function{

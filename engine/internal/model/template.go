@@ -24,6 +24,8 @@ type Template struct {
 	Outputs    Table[*Output]
 	// Mappings is the section of look-up tables, or nil.
 	Mappings *value.Value
+	// Loops lists what repeats resources, outer ones first.
+	Loops []Loop
 
 	// References lists every name that is spelt out in a call, a type or a resource's keys, in any branch.
 	References []Reference
@@ -54,6 +56,14 @@ const (
 	// RewritesAll may change anything.
 	RewritesAll
 )
+
+// Loop declares resources once for each item of a collection.
+type Loop struct {
+	Name string
+	// Collection is a list. If it is not wholly known, one copy of the resources stands for all.
+	Collection *value.Value
+	Resources  []string
+}
 
 // Table holds declarations by name, in the order written.
 type Table[T any] struct {

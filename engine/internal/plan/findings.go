@@ -68,9 +68,9 @@ func (p *planner) findings() []model.Diagnostic {
 
 // worseFirst puts first what the user would most mind losing.
 func worseFirst(a, b harm) int {
-	rank := func(h harm) [5]int {
-		rank := [5]int{3: int(h.stake.Weight), 4: -len(h.cause.Chain)}
-		for i, holds := range [...]bool{h.stake.Weight > schema.Stateless, h.spared == "", h.rule != model.RulePossibleReplacement} {
+	rank := func(h harm) [6]int {
+		rank := [6]int{4: int(h.stake.Weight), 5: -len(h.cause.Chain)}
+		for i, holds := range [...]bool{h.cause.fails, h.stake.Weight > schema.Stateless, h.spared == "", h.rule != model.RulePossibleReplacement} {
 			if holds {
 				rank[i] = 1
 			}

@@ -32,6 +32,11 @@ func (p *planner) removal(r *eval.Resource, after *eval.Stack, owner *verdict) *
 	case after.Resources.Get(r.Name) != nil:
 		c.Message = "its condition is now false"
 		c.locate(p.blameCondition(r, after.Resources.Get(r.Name)))
+	case p.leftLoop(v, after, &c):
+	case !after.Complete && after.Template.Transform != model.NoTransform && len(after.Resources.All) > 0:
+		c.Message = "it is no longer in the template, though an included part may declare it"
+		c.locate(cmp.Or(p.edits.removed(r.Span), &origin{edit: after.Template.Doc.File.Line(1)}))
+		v.action, v.mayGo, c.effect = MayReplace, true, schema.MayReplace
 	case !after.Complete:
 		// What is missing from a template that cannot be read may well still be meant to be there.
 		return &verdict{before: r}

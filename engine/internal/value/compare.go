@@ -213,6 +213,9 @@ func (c *Comparer) terms(before, after *Value) Sameness {
 	}
 	a, b := before.Term, after.Term
 	if a.Op == b.Op && a.Name == b.Name {
+		if a.Table && b.Table && c.all(a.Args[1:], b.Args[1:]) == Same && c.keeps(a.Args[0], b.Args[0], len(a.Args)-1) {
+			return Same
+		}
 		args := c.all(a.Args, b.Args)
 		if args == Different && (a.Op != Call || !a.Distinct) {
 			return Maybe
@@ -223,6 +226,19 @@ func (c *Comparer) terms(before, after *Value) Sameness {
 		return Different
 	}
 	return Maybe
+}
+
+// keeps reports whether a table still has all its entries. A stack that is deployed read one of those, so new ones change nothing.
+func (c *Comparer) keeps(before, after *Value, depth int) bool {
+	if depth == 0 || !before.Is(Map) || !after.Is(Map) {
+		return c.Compare(before, after) == Same
+	}
+	kept := true
+	pairFields(before, after, func(_ string, a, b *Value) bool {
+		kept = a == nil || c.keeps(a, b, depth-1)
+		return kept
+	})
+	return kept
 }
 
 // particular reports whether no other resource has the term's value.

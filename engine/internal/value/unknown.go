@@ -33,6 +33,8 @@ type Term struct {
 	// Distinct means that different arguments of a Call, or different resources
 	// of an Attribute, give different values.
 	Distinct bool
+	// Table means that the Call reads Args[0] by the other Args, and fails where there is no entry.
+	Table bool
 }
 
 // NewUnknown returns the value that a term stands for.
