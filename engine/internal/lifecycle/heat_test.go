@@ -58,11 +58,8 @@ func TestHeatAgrees(t *testing.T) {
 	t.Logf("%d stacks: %v; Heat's actions: %v", total, grades, seen)
 }
 
-// mostResources keeps a stack to about a second of Heat's time.
-const mostResources = 9
-
 // worstUpdate picks from a lifecycle the update that does the most, of those that are small enough.
-func worstUpdate(t *rapid.T) trial {
+func worstUpdate(t *rapid.T, mostResources int) trial {
 	var worst trial
 	most := 0
 	for _, u := range lifecycle(t, realHeat(t)) {
@@ -82,6 +79,8 @@ func worstUpdate(t *rapid.T) trial {
 }
 
 func askHeat(t *testing.T, stacks int, record string) {
+	// Nine resources take Heat about a second.
+	size, _ := strconv.Atoi(os.Getenv("STACK_LINT_HEAT_SIZE"))
 	// A run goes on from where the last one stopped.
 	verdicts, err := os.OpenFile(record, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o644)
 	if err != nil {
@@ -97,7 +96,7 @@ func askHeat(t *testing.T, stacks int, record string) {
 		if bytes.Contains(known, []byte(label)) {
 			continue
 		}
-		c := rapid.Custom(worstUpdate).Example(seed)
+		c := rapid.Custom(func(t *rapid.T) trial { return worstUpdate(t, cmp.Or(size, 9)) }).Example(seed)
 		c.Title += label
 		if err := json.NewEncoder(&cases).Encode(c); err != nil {
 			t.Fatal(err)
