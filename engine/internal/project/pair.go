@@ -70,8 +70,10 @@ func (x *Index) primaries(root *Entry) (envs []*Entry) {
 func (x *Index) ownedBy(root *Entry) []*Entry {
 	p := x.pairs()
 	if !x.complete {
+		// Finding an environment's owner means parsing its neighbours, so only the likely ones are asked about.
 		return slices.DeleteFunc(slices.Clone(p.unnamed), func(env *Entry) bool {
-			likely := near(root, env) || x.matched(root, x.valuesOf(env).parameters, false) > 0
+			f := x.valuesOf(env)
+			likely := x.matched(root, f.parameters, false) > 0 || near(root, env) && x.matched(root, f.defaults, true) > 0
 			return !likely || !slices.Contains(x.owners(env).templates, root)
 		})
 	}
