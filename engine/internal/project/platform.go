@@ -32,12 +32,12 @@ func (x *Index) guessPlatform(e *Entry) string {
 			return heat
 		}
 	}
-	// A neighbour decides. Further off, Heat must also be able to deploy the template,
+	// Neighbours decide, unless more of them need AWS. Further off, Heat must also be able to deploy the template,
 	// as one repository may hold stacks for both.
 	for dir, far := filepath.Dir(e.File.Path), false; ; dir, far = filepath.Dir(dir), true {
 		c := x.censusOf(dir)
 		switch {
-		case !far && c.heatHere:
+		case !far && c.heatHere && c.heat >= c.aws:
 			return heat
 		case c.heat > 0 && c.heat >= c.aws && !x.needsAWS(e):
 			return heat
@@ -83,9 +83,9 @@ func (x *Index) takeCensus() {
 	}
 }
 
-// needsAWSSyntax reports whether a text uses forms that Heat cannot read at all.
+// needsAWSSyntax reports whether a text uses forms that Heat cannot read at all, or lacks the version that Heat asks for.
 func needsAWSSyntax(text string) bool {
-	return slices.ContainsFunc([]string{"!Ref ", "!GetAtt ", "!Sub ", "Fn::Sub", "Fn::ImportValue", "AWS::Serverless"},
+	return !strings.Contains(text, "AWSTemplateFormatVersion") || slices.ContainsFunc([]string{"!Ref ", "!GetAtt ", "!Sub ", "Fn::Sub", "Fn::ImportValue", "AWS::Serverless"},
 		func(form string) bool { return strings.Contains(text, form) })
 }
 
