@@ -78,16 +78,9 @@ type Result struct {
 	Secrets []source.Span
 }
 
-func (r *Request) provider() schema.Provider {
-	if r.Types == nil {
-		return r.Platform.Provider(r.Platform.Catalog())
-	}
-	return r.Platform.Provider(r.Types)
-}
-
 func (r *Request) input(v *Version) eval.Input {
 	return eval.Input{
-		Files: load.New(r.Cache, v.Files, r.Platform), Types: r.provider(),
+		Files: load.New(r.Cache, v.Files, r.Platform), Types: r.Cache.Provider(r.Platform, r.Types),
 		Template: v.Template, Environments: v.Environments, Parameters: v.Parameters,
 		Masked: v.Masked, MaskedDefaults: v.MaskedDefaults,
 	}
@@ -139,7 +132,7 @@ func CheckEnvironment(r Request, path string) *Result {
 	if file, err := files.Environment(path); err != nil {
 		result.Diagnostics = []model.Diagnostic{unreadable(path, err)}
 	} else {
-		result.Diagnostics = Merge(rules.CheckEnvironment(files, r.provider(), file))
+		result.Diagnostics = Merge(rules.CheckEnvironment(files, r.Cache.Provider(r.Platform, r.Types), file))
 	}
 	result.Reads = files.Reads()
 	return result

@@ -10,13 +10,11 @@ import (
 
 	"github.com/dlclark/regexp2"
 
+	"stack-lint/engine/internal/limits"
 	"stack-lint/schema"
 )
 
 const (
-	// matchTimeout stops runaway backtracking. regexp2's clock goroutine ends by
-	// itself about a second after the last match.
-	matchTimeout = 200 * time.Millisecond
 	// maxCached bounds the cache: in an editor every keystroke may make a new pattern.
 	maxCached       = 1024
 	maxShownPattern = 120
@@ -101,7 +99,8 @@ func newMatcher(key patternKey) *matcher {
 			if err != nil {
 				return nil
 			}
-			re.MatchTimeout = matchTimeout
+			// The clock behind this ends by itself about a second after the last match.
+			re.MatchTimeout = limits.PatternTime
 			return re
 		})
 	}
@@ -138,7 +137,13 @@ func (m *matcher) match(text string) (bool, error) {
 	if re == nil {
 		return true, nil
 	}
+	if stalls.tooMany(time.Now()) {
+		return false, errResting
+	}
 	found, err := re.FindStringMatch(text)
+	if err != nil {
+		stalls.add(time.Now())
+	}
 	return found != nil && (!m.whole || found.Length == utf8.RuneCountInString(text)), err
 }
 

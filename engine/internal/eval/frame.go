@@ -46,8 +46,7 @@ func (f *frame) eval(e *model.Expr) *value.Value {
 	if e.Const != nil {
 		return e.Const
 	}
-	if f.stack.work > limits.Work {
-		f.stack.overLimit(e.Node.Span, "the stack is too costly to evaluate; the rest is not checked")
+	if !f.stack.spend(0, e.Node.Span) {
 		return value.Of(value.Failed)
 	}
 	var v *value.Value
@@ -59,11 +58,11 @@ func (f *frame) eval(e *model.Expr) *value.Value {
 	default:
 		v = f.mapping(e)
 	}
-	if v.Size() > limits.ValueSize {
+	if v.Weight() > limits.ValueSize {
 		f.stack.overLimit(e.Node.Span, "this value grows past %d MiB, so it is not checked", limits.ValueSize>>20)
 		return value.Of(value.Failed)
 	}
-	f.stack.work += v.Cost()
+	f.stack.spend(v.Cost(), e.Node.Span)
 	return v
 }
 
@@ -214,6 +213,7 @@ func (f *frame) Report(fault model.Fault) {
 		}
 	}
 	f.stack.Findings = append(f.stack.Findings, d)
+	f.stack.countFault(d)
 }
 
 func isAttribute(v *value.Value) bool {

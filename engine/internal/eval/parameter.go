@@ -18,7 +18,7 @@ func (s *Stack) Parameter(name string) *value.Value {
 		return nil
 	}
 	return memo(&s.parameters, name, func() *value.Value {
-		if p.Type == nil {
+		if p.Type == nil || !s.spend(parameterCost, p.Key) {
 			return value.Of(value.Failed)
 		}
 		v := s.bind(p).Copy()

@@ -47,7 +47,7 @@ func (r *Resource) resolve() *resolved {
 	if name.Kind == value.Unknown {
 		t.schema, t.opaque = opaqueType("a type that is not known"), true
 	}
-	if name.Kind != value.String {
+	if name.Kind != value.String || !s.spend(0, r.Span) {
 		return t
 	}
 	from := r.Span

@@ -81,7 +81,9 @@ func (r *Resource) Written() *value.Value {
 		if v == nil {
 			return value.Of(value.Absent)
 		}
-		r.Stack.work += v.Cost()
+		if !r.Stack.spend(v.PartCount()*propertyCost, r.Span) {
+			return value.Of(value.Failed)
+		}
 		return v
 	})
 	if v.Kind == value.Absent {

@@ -47,9 +47,7 @@ type Run struct {
 
 	byAddress     map[string]*Resource
 	templateTypes map[*model.Template]*schema.Type
-	// work is about the number of bytes that evaluation has made.
-	work      int
-	exhausted bool
+	budget
 }
 
 // Stack is a template with values for its parameters, or the members of a group.
@@ -130,14 +128,6 @@ func (s *Stack) add(r *Resource) {
 	}
 	s.Resources.Add(r.Name, r)
 	s.byAddress[r.Address] = r
-}
-
-// overLimit reports, once, that evaluation stops short.
-func (run *Run) overLimit(at source.Span, format string, args ...any) {
-	if !run.exhausted {
-		run.exhausted = true
-		run.Findings = append(run.Findings, model.Errorf(model.RuleInputLimit, at, format, args...))
-	}
 }
 
 // At returns the resource with an address, if it has been evaluated.

@@ -84,7 +84,7 @@ func repeat(c *model.Call, template *value.Value, placeholders []string, columns
 		}
 	}
 	// Each copy is made of nodes, which cost far more than a byte.
-	if count*(template.Size()+16) > limits.ValueSize {
+	if count*(template.Weight()+64) > limits.ValueSize {
 		return TooLarge(c)
 	}
 	items, size := make([]*value.Value, count), 0
@@ -104,7 +104,7 @@ func repeat(c *model.Call, template *value.Value, placeholders []string, columns
 				return c.Unknown(schema.List)
 			}
 		}
-		if size += items[i].Size(); size > limits.ValueSize {
+		if size += items[i].Weight(); size > limits.ValueSize {
 			return TooLarge(c)
 		}
 	}

@@ -64,7 +64,7 @@ func TooLarge(c *model.Call) *value.Value {
 func Concat(c *model.Call, pieces []*value.Value) *value.Value {
 	size := 0
 	for _, piece := range pieces {
-		if size += piece.Size(); size > limits.ValueSize {
+		if size += piece.Weight(); size > limits.ValueSize {
 			return TooLarge(c)
 		}
 	}
@@ -221,7 +221,7 @@ func (f *filler) fill(text string, first int) {
 		if found {
 			f.pieces = append(f.pieces, f.fields[first].Value)
 			// A piece costs far more than a byte of text.
-			f.size += f.fields[first].Value.Size() + 16
+			f.size += f.fields[first].Value.Weight() + 16
 		}
 	}
 }

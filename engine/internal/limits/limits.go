@@ -14,6 +14,8 @@ const (
 	Nodes = 500_000
 	// ValueSize is how many bytes or items one evaluated value may hold.
 	ValueSize = 8 << 20
+	// Faults is how many wrong names are reported in one tree of stacks.
+	Faults = 1000
 	// Nesting is how deeply stacks may nest.
 	Nesting = 32
 	// Work is about how many bytes the evaluation of one tree of stacks may make.

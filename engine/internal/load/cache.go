@@ -2,6 +2,7 @@
 package load
 
 import (
+	"reflect"
 	"slices"
 	"sync"
 
@@ -9,6 +10,7 @@ import (
 	"stack-lint/engine/internal/read"
 	"stack-lint/engine/internal/source"
 	"stack-lint/engine/internal/syntax"
+	"stack-lint/schema"
 )
 
 // keptVersions covers a file in the editor, on disk and in the base.
@@ -16,12 +18,31 @@ const keptVersions = 3
 
 // Cache holds the parses of the last few versions of each file. It is safe for concurrent use.
 type Cache struct {
-	mu    sync.Mutex
-	files map[string][]*version
+	mu        sync.Mutex
+	files     map[string][]*version
+	providers map[*model.Platform]provider
 }
 
 // NewCache returns an empty cache.
-func NewCache() *Cache { return &Cache{files: map[string][]*version{}} }
+func NewCache() *Cache {
+	return &Cache{files: map[string][]*version{}, providers: map[*model.Platform]provider{}}
+}
+
+type provider struct{ types, ruled schema.Provider }
+
+// Provider applies a platform's rules to some types, or to its catalogue if they are nil. The
+// last one is kept, since a provider keeps what it has prepared.
+func (c *Cache) Provider(platform *model.Platform, types schema.Provider) schema.Provider {
+	if types == nil {
+		types = platform.Catalog()
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !reflect.ValueOf(types).Comparable() || c.providers[platform].types != types {
+		c.providers[platform] = provider{types, platform.Provider(types)}
+	}
+	return c.providers[platform].ruled
+}
 
 // version is one text of a file, with all that has been made of it.
 type version struct {

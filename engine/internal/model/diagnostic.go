@@ -103,7 +103,7 @@ func (d Diagnostic) Suggest(name string, candidates iter.Seq[string]) Diagnostic
 		return d
 	}
 	d.Message += fmt.Sprintf("; did you mean %q?", nearest)
-	return d.Replacing(name, nearest, spell.Distance(strings.ToLower(name), strings.ToLower(nearest)) <= 1 && len(name) > 4)
+	return d.Replacing(name, nearest, spell.OneApart(strings.ToLower(name), strings.ToLower(nearest)) && len(name) > 4)
 }
 
 // Replacing adds the fix that puts one name for another, if the finding's span spells it.

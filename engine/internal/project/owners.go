@@ -225,7 +225,7 @@ func (x *Index) matched(t *Entry, names []string, deep bool) (n int) {
 		switch {
 		case deep && x.declaredBelow(t)[name], !deep && slices.Contains(own, name):
 			n++
-		case !deep && len(name) > 4 && spell.Distance(name, spell.Nearest(name, slices.Values(own))) == 1:
+		case !deep && len(name) > 4 && spell.OneApart(name, spell.Nearest(name, slices.Values(own))):
 			n++
 		}
 	}

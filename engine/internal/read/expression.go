@@ -185,7 +185,7 @@ func (r *reader) nearFunction(name string) bool {
 		if qualified && r.Language.Functions[candidate].Removed == "" && strings.HasPrefix(name, namespace+"::") {
 			return true
 		}
-		if candidate[0] == name[0] && max(len(candidate)-len(name), len(name)-len(candidate)) <= 1 && spell.Distance(name, candidate) == 1 {
+		if candidate[0] == name[0] && candidate != name && spell.OneApart(name, candidate) {
 			return true
 		}
 	}

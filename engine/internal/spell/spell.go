@@ -6,6 +6,12 @@ import (
 	"strings"
 )
 
+const (
+	longestName = 128
+	// mostCandidates is more than any catalogue has. Among more, too many names are near each other for one to be a help.
+	mostCandidates = 3000
+)
+
 // Nearest returns the candidate that is a slip of the hand away from name, or "".
 // Of equally near ones it takes the first in alphabetical order.
 func Nearest(name string, candidates iter.Seq[string]) string {
@@ -15,12 +21,19 @@ func Nearest(name string, candidates iter.Seq[string]) string {
 	if len(last) < 3 {
 		limit = 0
 	}
-	best, folded := "", fold(name)
+	if len(name) > longestName {
+		return ""
+	}
+	var own, other [longestName]byte
+	best, folded, seen := "", fold(own[:0], name), 0
 	for candidate := range candidates {
-		if candidate == name || len(candidate) > len(name)+2*limit+2 || len(name) > len(candidate)+2*limit+2 {
+		if seen++; seen > mostCandidates {
+			return ""
+		}
+		if candidate == name || len(candidate) > longestName {
 			continue
 		}
-		if d := Distance(folded, fold(candidate)); d < limit || d == limit && (best == "" || candidate < best) {
+		if d := distance(folded, fold(other[:0], candidate), limit); d < limit || d == limit && (best == "" || candidate < best) {
 			best, limit = candidate, d
 		}
 	}
@@ -28,38 +41,36 @@ func Nearest(name string, candidates iter.Seq[string]) string {
 }
 
 // fold drops the differences between the usual ways to join words.
-func fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' {
-			return -1
+func fold(into []byte, name string) []byte {
+	for _, c := range []byte(name) {
+		if 'A' <= c && c <= 'Z' {
+			c += 'a' - 'A'
 		}
-		return r
-	}, strings.ToLower(name))
+		if c != '_' && c != '-' {
+			into = append(into, c)
+		}
+	}
+	return into
 }
 
-// Distance counts the insertions, deletions, substitutions and swaps of neighbours that turn a into b.
-func Distance(a, b string) int {
-	const longest = 256
-	if len(a) > longest || len(b) > longest {
-		return longest
+// OneApart reports whether at most one slip turns a into b.
+func OneApart(a, b string) bool { return distance([]byte(a), []byte(b), 1) <= 1 }
+
+// distance counts the insertions, deletions, substitutions and swaps of neighbours that turn a
+// into b. Beyond limit it only returns some greater number.
+func distance(a, b []byte, limit int) int {
+	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
+		a, b = a[1:], b[1:]
 	}
-	width := len(b) + 1
-	rows := make([]int, 3*width)
-	older, last, row := rows[:width], rows[width:2*width], rows[2*width:]
-	for j := range last {
-		last[j] = j
+	switch {
+	case len(a) == 0 || len(b) == 0:
+		return len(a) + len(b)
+	case limit == 0 || len(a) > len(b)+limit || len(b) > len(a)+limit:
+		return limit + 1
 	}
-	for i := 1; i <= len(a); i++ {
-		row[0] = i
-		for j := 1; j < width; j++ {
-			row[j] = min(last[j], row[j-1], last[j-1]) + 1
-			if a[i-1] == b[j-1] {
-				row[j] = last[j-1]
-			} else if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
-				row[j] = min(row[j], older[j-2]+1)
-			}
-		}
-		older, last, row = last, row, older
+	rest := min(distance(a[1:], b[1:], limit-1), distance(a[1:], b, limit-1), distance(a, b[1:], limit-1))
+	if len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0] {
+		rest = min(rest, distance(a[2:], b[2:], limit-1))
 	}
-	return last[len(b)]
+	return 1 + rest
 }

@@ -50,7 +50,8 @@ type Value struct {
 	Declared bool
 	Bool     bool
 	holds    content
-	size     int32
+	// size and parts count bytes and values at all depths.
+	size, parts int32
 
 	Int    int64
 	Float  float64
@@ -122,6 +123,7 @@ func NewMap(fields ...Field) *Value {
 func (v *Value) absorb(part *Value, extra int) {
 	v.holds |= part.content()
 	v.size = int32(min(int64(v.size)+int64(part.Size())+int64(extra), 1<<30))
+	v.parts = min(v.parts+part.parts+1, 1<<24)
 }
 
 func (v *Value) content() content {
@@ -140,6 +142,12 @@ func (v *Value) content() content {
 
 // Size is about the number of bytes and items in the value, with shared parts counted each time.
 func (v *Value) Size() int { return 1 + int(v.size) + len(v.Str) }
+
+// PartCount is the number of values in this one at all depths, with shared parts counted each time.
+func (v *Value) PartCount() int { return int(v.parts) }
+
+// Weight is the Size, with each part counted as the many bytes that it costs to walk it.
+func (v *Value) Weight() int { return v.Size() + 64*v.PartCount() }
 
 // Cost is about the number of bytes that making the value took, without its parts.
 func (v *Value) Cost() int {
