@@ -15,7 +15,7 @@ import (
 
 // project returns what a question about a file is put to, or nil if the file is not ours.
 func (s *Snapshot) project(ctx context.Context, path string) *query.Project {
-	if !s.Recognizes(path) {
+	if !s.recognizes(path) {
 		return nil
 	}
 	return s.projectOn(ctx, path, s.platformOf(path), func() []indexed {
@@ -79,7 +79,7 @@ type surroundings struct {
 // them, which cannot be waited for, and fails on half-typed text.
 func (s *Snapshot) projectInHaste(ctx context.Context, path string) *query.Project {
 	last, known := s.workspace.surroundings.get(path)
-	if !known || !s.Recognizes(path) {
+	if !known || !s.recognizes(path) {
 		return s.project(ctx, path)
 	}
 	p := s.projectOn(ctx, path, last.platform, func() []indexed { return last.index })
@@ -91,6 +91,16 @@ func (s *Snapshot) projectInHaste(ctx context.Context, path string) *query.Proje
 		return last.stacks
 	}
 	return p
+}
+
+// forgetClosed drops the parses of the files that an editor had checked, and no longer has open.
+func (w *Workspace) forgetClosed(open map[string]string) {
+	for path := range w.surroundings.all() {
+		if _, ok := open[path]; !ok {
+			w.surroundings.delete(path)
+			w.cache.Forget(path)
+		}
+	}
 }
 
 // remember keeps the surroundings of the files that an editor has had checked.

@@ -36,6 +36,7 @@ type Snapshot struct {
 
 // Snapshot returns the files on disk, with unsaved texts laid over them by absolute path.
 func (w *Workspace) Snapshot(overlay map[string]string) *Snapshot {
+	w.forgetClosed(overlay)
 	return w.snapshot(w.options.Base, nil, overlay)
 }
 
@@ -100,8 +101,8 @@ func (s *Snapshot) Stale() bool {
 	return false
 }
 
-// Recognizes reports whether a file is a template or an environment, by its content.
-func (s *Snapshot) Recognizes(path string) bool {
+// recognizes reports whether a file is a template or an environment, by its content.
+func (s *Snapshot) recognizes(path string) bool {
 	file, err := s.files.Read(s.workspace.absolute(path))
 	return err == nil && s.workspace.entry(file).Kind != project.Other
 }

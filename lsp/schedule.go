@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// pause is how long after the last edit the files that depend on it are checked.
+	// pause is how long after the last edit has been checked the files that depend on it are checked.
 	pause = 150 * time.Millisecond
 	// The disk is looked at often after some activity, and then ever more rarely.
 	quickestPoll, slowestPoll = 500 * time.Millisecond, 5 * time.Second
@@ -111,7 +111,10 @@ func (s *server) step(p *publisher) time.Duration {
 	}
 	switch {
 	case len(edited) > 0:
-		finish(func() { p.publishOnly(ctx, edited) }, func() { clear(q.edited) })
+		finish(func() { p.publishOnly(ctx, edited) }, func() {
+			clear(q.edited)
+			q.due = time.Now().Add(pause)
+		})
 	case due.After(now):
 		return due.Sub(now)
 	case !due.IsZero():

@@ -48,6 +48,7 @@ func serve(logFile string, verbose bool) (err error) {
 		level = zap.DebugLevel
 	}
 	log := zap.New(zapcore.NewCore(zapcore.NewConsoleEncoder(zap.NewDevelopmentEncoderConfig()), zapcore.Lock(sink), level))
+	paceCollections()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	return lsp.Serve(ctx, os.Stdin, os.Stdout, lsp.Options{Log: log, Version: version.String()})

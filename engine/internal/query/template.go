@@ -102,12 +102,12 @@ func (f *file) section(key *model.Key, _ *syntax.Node) *slot {
 func (f *file) parameterBody(name string, _ *syntax.Node) *slot {
 	language := f.language()
 	return f.keyed(language.ParameterKeys, func(key *model.Key, _ *syntax.Node) *slot {
-		switch {
-		case key.Role == model.RoleType:
+		switch key.Role {
+		case model.RoleType:
 			return &slot{values: words(Type, slices.Sorted(maps.Keys(language.ParameterTypes))...)}
-		case key.Role == model.RoleDefault:
+		case model.RoleDefault:
 			return &slot{values: allowedFor(f.template.Parameters.Get(name))}
-		case key.Role == model.RoleConstraints:
+		case model.RoleConstraints:
 			return &slot{item: func(int) *slot { return f.keyed(language.ConstraintKeys, nil) }}
 		}
 		return nil
