@@ -175,8 +175,8 @@ var memberListToMap = &model.Function{
 	Doc: "A map from a list of .member.N.key=value strings.", Usage: "[key name, value name, list]", Takes: function.List, Min: 3, Max: 3,
 	Eval: written(3, func(c *model.Call, args []*value.Value) *value.Value {
 		switch {
-		case !args[0].Is(value.String) || !args[1].Is(value.String):
-			return c.Refuse(nil, "the names of the key and the value must be strings")
+		case !c.Expr.Arg.Index(0).Const.Is(value.String) || !c.Expr.Arg.Index(1).Const.Is(value.String):
+			return c.Malformed(nil, "the names of the key and the value must be written as strings")
 		case !args[2].MayBe(schema.List):
 			return c.Want(args[2], "the third item", "a list")
 		case !args[2].Known():

@@ -21,12 +21,16 @@ type Checker struct {
 	Type  *schema.Type
 	// Template is set if the type is a nested template, whose properties an environment may supply.
 	Template bool
-	Report   func(model.Fault)
+	// BlankAttributes means that the engine checks the properties while attributes are still null.
+	BlankAttributes bool
+	Report          func(model.Fault)
 	// Used is told of each written property that is not plainly supported.
 	Used func(Use)
 
 	path  []string
 	reach model.Reach
+	// refusals counts the errors in the branch that is being checked.
+	refusals int
 }
 
 // Use is a written name, with its place in the platform's history.
@@ -60,6 +64,9 @@ func (c *Checker) subject() string {
 
 func (c *Checker) report(f model.Fault) {
 	f.Reach, f.Property = c.reach, model.PropertyPath(c.path)
+	if f.Severity == model.Error && c.reach != model.Dormant {
+		c.refusals++
+	}
 	c.Report(f)
 }
 
@@ -91,14 +98,19 @@ func (c *Checker) check(p *schema.Property, v *value.Value, key source.Span) *va
 		}
 		return v
 	case v.IsTerm(value.Choice):
-		return c.within(model.Perhaps, func() *value.Value {
-			return v.MapBranches(func(branch *value.Value) *value.Value { return c.check(p, branch, key) })
-		})
+		return c.either(p, v, key)
 	case v.Kind == value.Null && c.Rules.FillsDefaults && p.Kind != schema.Any:
 		v = substitute(p).At(key).From(v)
 		if len(v.Hops()) == 0 && v.Span.Start == v.Span.End {
 			v.Span = key
 		}
+	}
+
+	if c.BlankAttributes && len(p.Required) > 0 && len(c.path) > 0 && v.IsTerm(value.Attribute) && !v.Travelled() {
+		d := model.Errorf(model.RuleMissingProperty, v.Span, "%s needs the key %s before any attribute is known; write the map out, and read attributes in its values",
+			c.subject(), model.Quote(p.Required[0]))
+		c.report(model.Fault{Diagnostic: d})
+		return v
 	}
 
 	converted := c.convert(p, v)
@@ -123,6 +135,26 @@ func (c *Checker) check(p *schema.Property, v *value.Value, key source.Span) *va
 		}
 	}
 	return v
+}
+
+// either checks both branches of a choice. A fault in one may never be met, but faults in both are certain.
+func (c *Checker) either(p *schema.Property, v *value.Value, key source.Span) *value.Value {
+	before, faulty := c.refusals, 0
+	check := func(branch *value.Value) *value.Value {
+		checked := c.check(p, branch, key)
+		if c.refusals > before {
+			c.refusals, faulty = before, faulty+1
+		}
+		return checked
+	}
+	checked := c.within(model.Perhaps, func() *value.Value { return v.MapBranches(check) })
+	if faulty == 2 {
+		if c.reach == model.Reached {
+			checked = v.MapBranches(check)
+		}
+		c.refusals++
+	}
+	return checked
 }
 
 // substitute is what a written null stands for.
@@ -270,12 +302,13 @@ func (c *Checker) fields(p *schema.Property, v *value.Value, key source.Span) *v
 
 // unknownField reports a key that the schema lacks, and returns the one that was probably meant.
 func (c *Checker) unknownField(p *schema.Property, holder *value.Value, field value.Field) string {
-	d := model.Errorf(model.RuleUnknownProperty, field.Key, "%s has no key %s", c.subject(), model.Quote(field.Name))
+	name := model.QuoteKey(holder, field.Name)
+	d := model.Errorf(model.RuleUnknownProperty, field.Key, "%s has no key %s", c.subject(), name)
 	switch {
 	case len(c.path) == 0 && c.Template:
-		d.Message = fmt.Sprintf("%s has no parameter %s", c.Type.Name, model.Quote(field.Name))
+		d.Message = fmt.Sprintf("%s has no parameter %s", c.Type.Name, name)
 	case len(c.path) == 0:
-		d.Message = fmt.Sprintf("%s has no property %s", c.Type.Name, model.Quote(field.Name))
+		d.Message = fmt.Sprintf("%s has no property %s", c.Type.Name, name)
 	}
 	candidates := maps.Clone(p.Fields)
 	maps.DeleteFunc(candidates, func(_ string, sub *schema.Property) bool { return sub.Support.Status >= schema.Hidden })

@@ -29,12 +29,14 @@ func ReachOf(enabled *value.Value) model.Reach {
 
 var always = value.NewBool(true)
 
-// enabled evaluates the condition of a resource or an output, which may be nil.
-func (f *frame) enabled(e *model.Expr) *value.Value {
+// Decide implements model.Scope. The engine decides conditions as it parses, so also
+// in an output, and in a resource that is disabled.
+func (f *frame) Decide(e *model.Expr) *value.Value {
 	if e == nil {
 		return always
 	}
-	return f.Condition(f.Eval(e, model.Reached), model.Reached)
+	parsing := &frame{stack: f.stack, resource: f.resource, inCondition: true, reach: f.branch, branch: f.branch}
+	return parsing.Condition(parsing.eval(e), model.Reached)
 }
 
 // Condition implements model.Scope.
@@ -49,7 +51,7 @@ func (f *frame) Condition(v *value.Value, reach model.Reach) *value.Value {
 		return v.Typed(schema.Boolean)
 	case v.Kind != value.String:
 		d := model.Errorf(model.RuleCondition, source.Span{}, "a condition must be a boolean or the name of a condition, not %s", v.Describe())
-		f.Report(model.Fault{Diagnostic: d, Value: v, OfType: true, Early: true, Parsed: true})
+		f.Report(model.Fault{Diagnostic: d, Value: v, OfType: true, Early: true})
 		return value.Of(value.Failed)
 	}
 	t := f.stack.Template
@@ -81,7 +83,7 @@ func (f *frame) named(declared *model.Condition, at source.Span) *value.Value {
 	s.conditions[declared.Name] = c
 
 	own := s.frame()
-	own.reach = f.reach
+	own.inCondition, own.reach = true, f.reach
 	v := own.Eval(declared.Value, model.Reached)
 	if !v.MayBe(schema.Boolean) {
 		d := model.Errorf(model.RuleCondition, declared.Node.Span, "condition %s must give a boolean, not %s", model.Quote(declared.Name), v.Describe())

@@ -3,7 +3,6 @@ package eval
 import (
 	"errors"
 	"io/fs"
-	"slices"
 
 	"stack-lint/engine/internal/limits"
 	"stack-lint/engine/internal/load"
@@ -19,8 +18,12 @@ import (
 type frame struct {
 	stack *Stack
 	// resource is the one whose definition is being evaluated, if any.
-	resource *Resource
-	inOutput bool
+	resource              *Resource
+	inOutput, inCondition bool
+	// ignored is set in properties that the engine parses, but never evaluates.
+	ignored bool
+	// blank reads attributes and some ids as null, as an engine with BlankAttributes does while it validates.
+	blank bool
 	// reach counts every condition on the way here; branch leaves out the resource's own.
 	reach, branch model.Reach
 }
@@ -38,6 +41,9 @@ func (f *frame) within(reach model.Reach) *frame {
 
 // Template implements model.Scope.
 func (f *frame) Template() *model.Template { return f.stack.Template }
+
+// Reach implements model.Scope.
+func (f *frame) Reach() model.Reach { return f.reach }
 
 // Eval implements model.Scope.
 func (f *frame) Eval(e *model.Expr, reach model.Reach) *value.Value { return f.within(reach).eval(e) }
@@ -108,8 +114,12 @@ func (f *frame) call(e *model.Expr) *value.Value {
 	}
 	c := model.Call{Scope: f, Expr: e}
 	if !e.Function.Lazy {
+		reads := f.stack.blankReads
 		if c.Args = f.eval(e.Arg); c.Args.HoldsFailed() {
 			return value.Of(value.Failed).At(e.Node.Span)
+		}
+		if f.stack.blankReads > reads && f.resource != nil {
+			f.resource.computesOnBlanks = true
 		}
 	}
 	return e.Function.Eval(&c)
@@ -174,80 +184,4 @@ func (f *frame) File(name *value.Value, at source.Span) *value.Value {
 		content = f.stack.Platform.FileContent(file)
 	}
 	return content.At(file.Span(0, len(file.Text))).Via(value.Hop{Kind: value.ReadFile, Span: at, Name: name.Str})
-}
-
-// Report implements model.Scope. It places a fault, and grades it by how surely the engine meets it.
-func (f *frame) Report(fault model.Fault) {
-	platform, v, d := f.stack.Platform, fault.Value, fault.Diagnostic
-	reach := max(f.reach, fault.Reach)
-	if fault.Parsed {
-		reach = max(f.branch, fault.Reach)
-	}
-	ofType := fault.OfType && v != nil && v.Declared
-	// In a branch that is not taken, other values would apply if it were.
-	if reach == model.Dormant && (v.Travelled() && !ofType && !v.Is(value.Unknown) || d.NeedsEnvironment) {
-		return
-	}
-	if t := f.stack.Template; d.NeedsEnvironment && f.stack.BrokenEnvironment() || t != nil && t.Transform == model.RewritesAll {
-		return
-	}
-	d = place(d, v, ofType)
-	if f.resource != nil {
-		d.Address = f.resource.Address
-		if !d.Span.Valid() {
-			d.Span = f.resource.Span
-		}
-	}
-	if d.Severity == model.Error {
-		switch {
-		case reach != model.Reached && !platform.ChecksAllBranches:
-			d.Severity = model.Warning
-			d.Message = withAside(d.Message, "this fails once a condition leads here")
-		case f.inOutput && !fault.Early && platform.LenientOutputs:
-			d.Severity = model.Warning
-			d.Message = withAside(d.Message, "the output will hold an error")
-		case fault.OfType && !platform.TypedAttributes && isAttribute(v):
-			d.Severity = model.Warning
-		case !ofType && f.lenientDefaults(d) && v.Came(value.UseDefault):
-			d.Severity = model.Warning
-		}
-	}
-	f.stack.Findings = append(f.stack.Findings, d)
-	f.stack.countFault(d)
-}
-
-func isAttribute(v *value.Value) bool {
-	return v.IsTerm(value.Attribute) || slices.ContainsFunc(v.Hops(), func(hop value.Hop) bool { return hop.Kind == value.ReadAttribute })
-}
-
-// lenientDefaults reports whether the engine lets a default that causes this fault pass, so that a deployment may well override it.
-func (f *frame) lenientDefaults(d model.Diagnostic) bool {
-	return f.stack.Platform.LenientDefaults || f.stack.Owner != nil && d.Rule == model.RulePropertyValue
-}
-
-func withAside(message, aside string) string { return message + " (" + aside + ")" }
-
-// place shows a fault where its value was written, with the way that it travelled. If the value's
-// declared type is at fault, it is shown where the value is read.
-func place(d model.Diagnostic, v *value.Value, ofType bool) model.Diagnostic {
-	if v == nil {
-		return d
-	}
-	hops := v.Hops()
-	if !d.Span.Valid() {
-		d.Span = v.Span
-		cut := -1
-		if ofType {
-			cut = slices.IndexFunc(hops, func(hop value.Hop) bool { return hop.Kind == value.ReadParameter })
-		} else if file := slices.IndexFunc(hops, func(hop value.Hop) bool { return hop.Kind == value.ReadFile }); file >= 0 {
-			cut = file
-		} else if !d.Span.Valid() {
-			cut = slices.IndexFunc(hops, func(hop value.Hop) bool { return hop.Span.Valid() })
-		}
-		if cut >= 0 {
-			d.Span, hops, d.Fixes = hops[cut].Span, hops[:cut], nil
-		}
-	}
-	d.Related = append(model.Way(hops), d.Related...)
-	return d
 }

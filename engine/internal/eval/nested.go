@@ -42,7 +42,7 @@ func (r *Resource) Child() *Stack {
 	child := s.newStack(template, s.Environment.Nested(r.Name, r.Resolution()), r)
 	if template == nil && !r.Properties().Is(value.Failed) {
 		var members []model.Member
-		members, child.Complete = composite.Members(group{r, r.frame(), r.Span})
+		members, child.Complete = composite.Members(r.asGroup())
 		for i, member := range members {
 			child.add(&Resource{Name: member.Name, Span: member.Span, TypeName: member.Type, Member: &members[i]})
 		}
@@ -53,10 +53,11 @@ func (r *Resource) Child() *Stack {
 
 // mayNest reports a template that includes itself, and stacks that nest too deeply.
 func (r *Resource) mayNest(template *model.Template) bool {
-	s, at := r.Stack, r.TypeName.Span
+	s, at, recurs := r.Stack, r.TypeName.Span, false
 	for outer := s; template != nil; outer = outer.Owner.Stack {
 		// A condition may end the recursion, if the environment and not the template names the file.
-		if outer.Template == template && r.Definition != nil && r.Definition.Condition == nil && r.Resolution().Alias == nil {
+		recurs = recurs || outer.Template == template
+		if recurs && (r.Definition == nil || r.Definition.Condition == nil) && r.Resolution().Alias == nil {
 			d := model.Errorf(model.RuleIncludeLoop, model.Within(at, r.TypeName.Str), "%s includes itself", r.Type().Name)
 			r.Report(model.Fault{Diagnostic: d})
 			return false
@@ -73,6 +74,9 @@ func (r *Resource) mayNest(template *model.Template) bool {
 		d := model.Errorf(model.RuleEngineLimit, top.TypeName.Span, "stacks nest more than %d deep in %s, which %s refuses by default",
 			limit, model.Quote(top.Name), s.Platform.Title)
 		r.Report(model.Fault{Diagnostic: d.Note(at, "%s is one too deep", model.Quote(r.Address))})
+	}
+	if limit := s.Platform.Limits.Depth; recurs && limit > 0 && s.Depth >= limit {
+		return false
 	}
 	if s.Depth >= limits.Nesting {
 		s.overLimit(at, "stacks nest more than %d deep; the rest is not checked", limits.Nesting)
@@ -134,7 +138,11 @@ type group struct {
 	resource *Resource
 	from     *frame
 	at       source.Span
+	// early means that the engine checks up front that the members have the attribute that is read.
+	early bool
 }
+
+func (r *Resource) asGroup() group { return group{resource: r, from: r.frame(), at: r.Span} }
 
 func (g group) Properties() *value.Value { return g.resource.Properties() }
 
@@ -150,7 +158,7 @@ func (g group) Previous() model.Group {
 	if previous == nil || previous.Composite() != g.resource.Composite() {
 		return nil
 	}
-	return group{previous, previous.frame(), previous.Span}
+	return previous.asGroup()
 }
 
 func (g group) Names() (names []string, complete bool) {
@@ -178,7 +186,7 @@ func (g group) Read(name string, path []*value.Value) *value.Value {
 	if len(path) == 0 {
 		return member.id(g.at)
 	}
-	return g.from.read(member, path, g.at, false)
+	return g.from.read(member, path, g.at, g.early)
 }
 
 // Previous returns the resource at the same address in the old version, or nil.

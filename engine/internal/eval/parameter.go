@@ -42,6 +42,9 @@ func (s *Stack) bind(p *model.Parameter) *value.Value {
 	report := s.frame().Report
 	if s.Owner == nil || s.Environment.Default(p.Name).Missing() {
 		for _, d := range p.DefaultFindings {
+			if p.Type.LateDefault && !slices.ContainsFunc(p.Constraints, func(c model.Constraint) bool { return c.Format == "" }) {
+				d.Severity = model.Warning
+			}
 			report(model.Fault{Diagnostic: d})
 		}
 	}
@@ -56,6 +59,9 @@ func (s *Stack) bind(p *model.Parameter) *value.Value {
 			return value.Of(value.Failed)
 		}
 		if p.Default != nil {
+			for _, d := range p.DefaultFindings {
+				report(model.Fault{Diagnostic: d})
+			}
 			return conform.UsedDefault(p, report).Via(value.Hop{Kind: value.UseDefault, Span: p.Key, Name: p.Name})
 		}
 		return unknownParameter(p)

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -44,7 +45,7 @@ func (f *frame) refer(name *value.Value, path []*value.Value, at source.Span, ea
 			return nil, value.Of(value.Failed)
 		}
 	}
-	if f.resource != nil {
+	if f.resource != nil && !f.blank {
 		f.resource.Needs = append(f.resource.Needs, Need{target, model.Within(name.Span, name.Str), max(f.reach, target.Reach())})
 	}
 	return target, nil
@@ -55,6 +56,11 @@ func (f *frame) ResourceID(name *value.Value, at source.Span) *value.Value {
 	target, otherwise := f.refer(name, nil, at, false)
 	if target == nil {
 		return otherwise
+	}
+	if blank := f.stack.Platform.BlankID; blank != nil && blank(target.Resolution().Type) && target.Key(model.RoleExternalID) == nil {
+		if f.stack.blankReads++; f.blank {
+			return value.Of(value.Null).At(at)
+		}
 	}
 	return target.id(at)
 }
@@ -87,6 +93,9 @@ func (r *Resource) id(at source.Span) *value.Value {
 
 // Attribute implements model.Scope.
 func (f *frame) Attribute(resource *value.Value, path []*value.Value, at source.Span) *value.Value {
+	if f.stack.blankReads++; f.blank {
+		return value.Of(value.Null).At(at)
+	}
 	target, otherwise := f.refer(resource, path, at, true)
 	if target == nil {
 		return otherwise
@@ -137,15 +146,15 @@ func (f *frame) read(r *Resource, path []*value.Value, at source.Span, early boo
 func (f *frame) attribute(r *Resource, path []*value.Value, at source.Span, early bool) (*value.Value, []*value.Value) {
 	t, name, rest := r.Type(), path[0], path[1:]
 	switch {
-	case t == nil || name.Opaque() || r.Opaque():
+	case t == nil || name.Opaque() || name.Secret || r.Opaque():
 		return nil, nil
 	case t.Placeholder:
-		return value.Of(value.Null).At(at), nil
+		return value.Of(value.Null).At(r.TypeName.Span), nil
 	case r.Composite() != nil && r.Composite().Attribute != nil:
 		if r.Child() == nil {
 			return nil, nil
 		}
-		return r.Composite().Attribute(group{r, f, at}, name.Text(), rest), nil
+		return r.Composite().Attribute(group{r, f, at, early}, name.Text(), rest), nil
 	case r.Composite() != nil:
 		return f.output(r, name, r.Composite().OutputPrefix), rest
 	}
@@ -157,7 +166,7 @@ func (f *frame) attribute(r *Resource, path []*value.Value, at source.Span, earl
 	case attribute == nil && t.OpenAttributes:
 		return nil, nil
 	case attribute == nil:
-		return f.unknownName(t, name, early && r.Template() == nil), nil
+		return f.unknownName(t, name, at, early && r.Template() == nil), nil
 	case r.Template() != nil:
 		return f.output(r, name, ""), rest
 	}
@@ -173,12 +182,12 @@ func (f *frame) attribute(r *Resource, path []*value.Value, at source.Span, earl
 	return r.unknownAttribute(attribute.Kind, path[:1], at), rest
 }
 
-func (f *frame) unknownName(t *schema.Type, name *value.Value, early bool) *value.Value {
+func (f *frame) unknownName(t *schema.Type, name *value.Value, at source.Span, early bool) *value.Value {
 	noun := "attribute"
 	if slices.Contains(slices.Collect(maps.Values(f.stack.templateTypes)), t) {
 		noun = "output"
 	}
-	d := model.Errorf(model.RuleUnknownAttribute, model.Within(name.Span, name.Str), "%s has no %s %s", t.Name, noun, name.Brief())
+	d := model.Errorf(model.RuleUnknownAttribute, model.Within(cmp.Or(name.Span, at), name.Str), "%s has no %s %s", t.Name, noun, name.Brief())
 	if name.Quotable() {
 		d = d.Suggest(name.Str, maps.Keys(t.Attributes))
 	}
@@ -198,7 +207,7 @@ func (f *frame) output(r *Resource, name *value.Value, prefix string) *value.Val
 	}
 	v := child.Output(output)
 	if v == nil && prefix != "" && child.Complete && child.Template.Transform == model.NoTransform {
-		return f.unknownName(r.Stack.templateType(child.Template), value.NewString(output).From(name), false)
+		return f.unknownName(r.Stack.templateType(child.Template), value.NewString(output).From(name), name.Span, false)
 	}
 	return v
 }

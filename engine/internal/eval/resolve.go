@@ -86,7 +86,7 @@ func (r *Resource) loadTemplate(t *resolved) {
 		if r.Report(model.Fault{Diagnostic: d}); d.Severity != model.Error {
 			t.schema, t.opaque = opaqueType(t.Target.Str), true
 		}
-	case template.Language == nil && template.Doc.Root != nil:
+	case template.Language == nil && (template.Doc.Root != nil || !r.Stack.Platform.Declares(template.Doc.File)):
 		d := model.Errorf(model.RuleUnknownType, t.Target.Span, "%s is not a template: it has no version", t.Target.Brief())
 		r.Report(model.Fault{Diagnostic: d})
 	default:
@@ -103,7 +103,7 @@ func (r *Resource) unknownType(t *resolved) {
 		t.schema, t.opaque = opaqueType(name.Str), true
 		return
 	}
-	d := model.Errorf(model.RuleUnknownType, name.Span, "unknown resource type %s", model.Quote(name.Str))
+	d := model.Errorf(model.RuleUnknownType, name.Span, "unknown resource type %s", model.QuoteKey(name, name.Str))
 	candidates := slices.Clone(s.Types.Types())
 	for _, alias := range s.Environment.Aliases() {
 		candidates = append(candidates, alias.Name)
@@ -146,7 +146,8 @@ func (s *Stack) templateType(template *model.Template) *schema.Type {
 	for i, p := range template.Parameters.All {
 		if p.Type != nil {
 			fields[i] = p.Type.Property
-			if p.Default == nil && s.Environment.Default(p.Name).Missing() {
+			// A null among the environment's defaults takes the template's own away.
+			if given := s.Environment.Default(p.Name); given.Is(value.Null) || given == nil && p.Default == nil {
 				properties.Required = append(properties.Required, p.Name)
 			}
 		}

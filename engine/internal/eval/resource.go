@@ -29,6 +29,8 @@ type Resource struct {
 	values   map[string]*value.Value
 	child    *Stack
 	expanded bool
+	// computesOnBlanks is set once an attribute, or an id that starts as null, has been an argument of a function.
+	computesOnBlanks bool
 }
 
 // Need is a dependency on another resource of the same stack.
@@ -63,7 +65,7 @@ func (r *Resource) Exists() *value.Value {
 	if r.Definition.Condition == nil {
 		return always
 	}
-	return memo(&r.values, "exists", func() *value.Value { return r.Stack.frame().enabled(r.Definition.Condition) })
+	return memo(&r.values, "exists", func() *value.Value { return r.Stack.frame().Decide(r.Definition.Condition) })
 }
 
 // Reach says whether conditions let the resource exist.
@@ -76,7 +78,7 @@ func (r *Resource) Written() *value.Value {
 		if r.Member != nil {
 			v = r.Member.Properties()
 		} else if r.Definition.Properties != nil {
-			v = r.frame().eval(r.Definition.Properties)
+			v = r.evalProperties()
 		}
 		if v == nil {
 			return value.Of(value.Absent)
@@ -88,6 +90,17 @@ func (r *Resource) Written() *value.Value {
 	})
 	if v.Kind == value.Absent {
 		return nil
+	}
+	return v
+}
+
+func (r *Resource) evalProperties() *value.Value {
+	f := r.frame()
+	f.ignored = r.Type() != nil && r.Type().Placeholder || r.Key(model.RoleExternalID) != nil
+	v := f.eval(r.Definition.Properties)
+	if r.computesOnBlanks && r.Stack.Platform.BlankAttributes && r.Stack.Owner == nil && f.reach == model.Reached && !f.ignored && !v.HoldsFailed() {
+		f.blank = true
+		f.eval(r.Definition.Properties)
 	}
 	return v
 }
@@ -111,7 +124,8 @@ func (r *Resource) Properties() *value.Value {
 		}
 		checker := conform.Checker{
 			Rules: r.Stack.Platform.Values, Type: t, Template: r.Template() != nil, Report: r.Report,
-			Used: func(use conform.Use) { r.Stack.Uses = append(r.Stack.Uses, Use{use, "property", r}) },
+			BlankAttributes: r.Stack.Platform.BlankAttributes && r.Stack.Owner == nil,
+			Used:            func(use conform.Use) { r.Stack.Uses = append(r.Stack.Uses, Use{use, "property", r}) },
 		}
 		if r.Stack.Template != nil && r.Stack.Template.Transform == model.RewritesAll {
 			// What looks faulty may be the macro's to read, and must still be compared.

@@ -48,6 +48,8 @@ type Run struct {
 	byAddress     map[string]*Resource
 	templateTypes map[*model.Template]*schema.Type
 	budget
+	// blankReads counts the reads of what is null in a blank frame.
+	blankReads int
 }
 
 // Stack is a template with values for its parameters, or the members of a group.
@@ -154,7 +156,7 @@ func (s *Stack) Output(name string) *value.Value {
 		if declared.Value == nil {
 			return value.Of(value.Failed)
 		}
-		enabled := f.enabled(declared.Condition)
+		enabled := f.Decide(declared.Condition)
 		result, null := f.Eval(declared.Value, ReachOf(enabled)), value.Of(value.Null).At(declared.Key)
 		if shape := result.Shape(); s.Template.Language.ScalarOutputs && (shape == schema.List || shape == schema.Map) {
 			d := model.Errorf(model.RuleStructure, declared.Value.Node.Span, "an output must be a string, not %s", value.Noun(shape))

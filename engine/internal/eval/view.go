@@ -40,6 +40,10 @@ func (v view) Key(name string) any {
 	switch name {
 	case "stack":
 		return strings.TrimSuffix(r.Address, r.Name)
+	case string(model.RoleProperties):
+		return r.Written().Plain()
+	case "calls":
+		return calls(r)
 	case "siblings":
 		return siblings(r.Stack)
 	case string(model.RoleDependsOn):
@@ -48,6 +52,20 @@ func (v view) Key(name string) any {
 		}
 	}
 	return r.Key(model.Role(name)).Plain()
+}
+
+// calls maps the names of the properties that are written as a call to true.
+func calls(r *Resource) map[string]any {
+	names := map[string]any{}
+	if r.Definition != nil && r.Definition.Properties != nil {
+		written := r.Definition.Properties
+		for i, item := range written.Items {
+			if item.IsCall() {
+				names[written.Node.Pairs[i].Name] = true
+			}
+		}
+	}
+	return names
 }
 
 // siblings maps the names of the resources that may exist in a stack to true. It is nil if there may be others.

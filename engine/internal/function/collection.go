@@ -12,7 +12,7 @@ import (
 // operands checks that the argument is a list of values of one shape, or nulls. It returns the call's result
 // instead if that fails or if one of them is unknown.
 func operands(c *model.Call, shape schema.Kind) (all []*value.Value, result *value.Value) {
-	if !c.Args.MayBe(schema.List) && (c.Args.Kind != value.String || c.Args.Str != "") {
+	if !c.Args.MayBe(schema.List) && (shape != schema.Map || c.Args.Kind != value.String || c.Args.Str != "") {
 		return nil, c.Want(c.Args, "the argument", "a list")
 	}
 	all = c.Args.Parts()
@@ -229,7 +229,7 @@ var MapReplace = &model.Function{
 		for _, table := range args[1].Entries() {
 			switch {
 			case tables[table.Name] == nil:
-				return c.Fail(Culprit(table.Key, args[1]), "the replacements take only keys and values, not %s", model.Quote(table.Name))
+				return c.Fail(Culprit(table.Key, args[1]), "the replacements take only keys and values, not %s", model.QuoteKey(args[1], table.Name))
 			case !table.Value.Missing() && !table.Value.MayBe(schema.Map):
 				return c.Want(table.Value, table.Name, "a map")
 			case table.Value.Opaque():

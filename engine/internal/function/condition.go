@@ -1,6 +1,8 @@
 package function
 
 import (
+	"slices"
+
 	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/value"
 	"stack-lint/schema"
@@ -21,7 +23,7 @@ func evalIf(c *model.Call) *value.Value {
 		return value.Of(value.Failed)
 	}
 	written := arg.Index(0)
-	condition := c.Condition(c.Eval(written, model.Reached), model.Reached)
+	condition := c.Decide(written)
 	branch := func(i int, reach model.Reach) *value.Value {
 		if i == len(arg.Node.Items) {
 			return value.Of(value.Absent).At(c.Span())
@@ -33,6 +35,10 @@ func evalIf(c *model.Call) *value.Value {
 		switch {
 		case condition.Kind == value.Failed:
 			return condition
+		case c.Reach() == model.Reached && surelyFails(yes) && surelyFails(no):
+			// Either way the stack fails, so these faults are certain.
+			branch(1, model.Reached)
+			return branch(2, model.Reached)
 		case !yes.HoldsFailed() && !no.HoldsFailed() && value.Equal(yes, no) == value.Same:
 			return yes
 		}
@@ -45,6 +51,14 @@ func evalIf(c *model.Call) *value.Value {
 	v := branch(taken, model.Reached).Via(value.Hop{Kind: value.Branch, Span: written.Node.Span, Name: written.Node.Text, Because: condition})
 	v.Untaken = branch(other, model.Dormant)
 	return v
+}
+
+func surelyFails(v *value.Value) bool {
+	if v.IsTerm(value.Choice) {
+		return surelyFails(v.Term.Args[1]) && surelyFails(v.Term.Args[2])
+	}
+	return v.Kind == value.Failed || v.HoldsFailed() && (slices.ContainsFunc(v.Items, surelyFails) ||
+		slices.ContainsFunc(v.Fields, func(field value.Field) bool { return surelyFails(field.Value) }))
 }
 
 // Equals returns the comparison of two values. With textual, scalars are compared by their text.
@@ -74,7 +88,7 @@ var Not = &model.Function{
 	Doc: "The opposite of a condition.", Usage: "condition", Names: []model.NameKind{model.ConditionName},
 	Eval: func(c *model.Call) *value.Value {
 		if c.Expr.Arg.Const.Is(value.Null) {
-			return c.Refuse(nil, "a condition is missing")
+			return c.Malformed(nil, "a condition is missing")
 		}
 		return negate(c, c.Args)
 	},

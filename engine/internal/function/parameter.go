@@ -27,10 +27,10 @@ var (
 		},
 	}
 	NumberParameter = &model.ParameterType{
-		Kind: schema.Number, Property: schema.Property{Kind: schema.Number}, Expected: "a number", Convert: Number,
+		Kind: schema.Number, Property: schema.Property{Kind: schema.Number}, Expected: "a number", Convert: Number, LateDefault: true,
 	}
 	BooleanParameter = &model.ParameterType{
-		Kind: schema.Boolean, Property: schema.Property{Kind: schema.Boolean}, Expected: "true or false",
+		Kind: schema.Boolean, Property: schema.Property{Kind: schema.Boolean}, Expected: "true or false", LateDefault: true,
 		Convert: func(v *value.Value) *value.Value {
 			word := strings.ToLower(strings.TrimSpace(v.Text()))
 			at := slices.Index([]string{"0", "f", "false", "off", "n", "no", "1", "t", "true", "on", "y", "yes"}, word)
@@ -45,7 +45,7 @@ var (
 		Expected: "a list, or a string with commas", Convert: commaList, Pass: flattenList,
 	}
 	JSONParameter = &model.ParameterType{
-		Property: schema.Property{Kind: schema.Map, Also: []schema.Kind{schema.String, schema.List}}, Expected: "JSON",
+		Property: schema.Property{Kind: schema.Map, Also: []schema.Kind{schema.String, schema.List}}, Expected: "JSON", LateDefault: true,
 		Convert: func(v *value.Value) *value.Value {
 			if v.Kind == value.String && v.Str != "" {
 				return value.ParseJSON(v)

@@ -134,7 +134,7 @@ func Facade(metadata, deletionPolicy, updatePolicy string) *model.Function {
 		Eval: func(c *model.Call) *value.Value {
 			role, ok := roles[c.Args.Str]
 			if !ok && !c.Args.Opaque() {
-				return c.Refuse(c.Args, "the argument must be %s", choices)
+				return c.Malformed(c.Args, "the argument must be %s", choices)
 			}
 			switch v := c.Facade(role); {
 			case v.Kind != value.Null:

@@ -25,7 +25,7 @@ func Repeat(overMaps, zips bool) *model.Function {
 		permutes := true
 		if written := c.Expr.Arg.Node.Get("permutations"); zips && written != nil {
 			if permutes = written.Bool; written.Kind != syntax.Bool {
-				return c.Refuse(Culprit(written.Span), "permutations must be written as true or false")
+				return c.Malformed(Culprit(written.Span), "permutations must be written as true or false")
 			}
 		}
 		switch {
@@ -54,7 +54,7 @@ func loopColumns(c *model.Call, loops *value.Value, overMaps bool) (columns [][]
 		switch v := loop.Value; {
 		case v.Missing():
 		case !v.MayBe(schema.List) && (!overMaps || !v.MayBe(schema.Map)):
-			return nil, c.Want(v, "the value of "+model.Quote(loop.Name), "a list")
+			return nil, c.Want(v, "the value of "+model.QuoteKey(loops, loop.Name), "a list")
 		case v.Opaque():
 			result = c.Unknown(schema.List)
 		default:
@@ -98,7 +98,7 @@ func repeat(c *model.Call, template *value.Value, placeholders []string, columns
 		}
 		for j, with := range row {
 			if !with.MayBe(schema.String) && holdsText(template) {
-				return c.Want(with, "each value of "+model.Quote(placeholders[j]), "a string")
+				return c.Want(with, "each value of "+model.QuoteKey(c.Args.Get("for_each"), placeholders[j]), "a string")
 			}
 			if items[i] = Substitute(items[i], placeholders[j], with, true); items[i] == nil {
 				return c.Unknown(schema.List)

@@ -133,7 +133,7 @@ func StrReplace(accepted Items, strictness Strictness) *model.Function {
 		Eval: func(c *model.Call) *value.Value {
 			params := c.Args.Get("params")
 			if written := c.Expr.Arg.Node.Get("params"); written.Kind != Map[0] && written.Tag == "" {
-				return c.Refuse(params, "params must be a map, not %s", params.Describe())
+				return c.Malformed(params, "params must be a map, not %s", params.Describe())
 			}
 			return Replace(c, c.Args.Get("template"), params, accepted, strictness)
 		},
@@ -161,11 +161,11 @@ func Replace(c *model.Call, template, params *value.Value, accepted Items, stric
 		text := accepted.text(field.Value)
 		switch {
 		case text == nil:
-			return c.Want(field.Value, "the value of "+model.Quote(field.Name), accepted.String())
+			return c.Want(field.Value, "the value of "+model.QuoteKey(params, field.Name), accepted.String())
 		case field.Name == "":
 			return c.Fail(Culprit(field.Key), "a placeholder must not be empty")
 		case strictness == VeryStrict && field.Value.Empty() && field.Value.Shape() != schema.Boolean && field.Value.Shape() != schema.Integer:
-			return c.Fail(field.Value, "the value of %s must not be empty", model.Quote(field.Name))
+			return c.Fail(field.Value, "the value of %s must not be empty", model.QuoteKey(params, field.Name))
 		}
 		texts[i].Value = text
 	}
@@ -182,7 +182,7 @@ func Replace(c *model.Call, template, params *value.Value, accepted Items, stric
 		return TooLarge(c)
 	}
 	if unused := slices.Index(filling.used, false); unused >= 0 && strictness != Lenient && template.Known() {
-		return c.Fail(Culprit(fields[unused].Key, template), "the template has no placeholder %s", model.Quote(fields[unused].Name))
+		return c.Fail(Culprit(fields[unused].Key, template), "the template has no placeholder %s", model.QuoteKey(params, fields[unused].Name))
 	}
 	// An edit of a value that is not used changes nothing, and must not be blamed for another that does.
 	var used []value.Field
@@ -305,10 +305,15 @@ func Integer(v *value.Value) *value.Value {
 	return nil
 }
 
+func holdsTravelled(v *value.Value) bool {
+	return v.Travelled() || slices.ContainsFunc(v.Items, holdsTravelled) ||
+		slices.ContainsFunc(v.Fields, func(field value.Field) bool { return holdsTravelled(field.Value) })
+}
+
 // Culprit stands for a place that is at fault because of other values.
 func Culprit(at source.Span, because ...*value.Value) *value.Value {
 	v := value.Of(value.Null).At(at)
-	if slices.ContainsFunc(because, (*value.Value).Travelled) {
+	if slices.ContainsFunc(because, holdsTravelled) {
 		return v.Via(value.Hop{Because: value.NewList(because...)})
 	}
 	return v

@@ -39,6 +39,9 @@ var Yaql = &model.Function{
 		c.Args = value.NewList(expression, data)
 		result := program.Eval(data)
 		if result == nil {
+			if fault := program.Fault(data); fault != "" && !expression.HoldsSecret() {
+				return c.Fail(Culprit(expression.Span, expression, data), "%s", fault)
+			}
 			return c.Unknown(schema.Any)
 		}
 		result.Secret, result.Declared = result.Secret || data.HoldsSecret(), false

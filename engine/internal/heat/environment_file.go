@@ -55,7 +55,7 @@ func (r environmentReader) section(pair *syntax.Pair) {
 		r.Broken = r.Broken || n.Kind == syntax.Map
 	case n.Kind == syntax.Null:
 		r.report(model.Errorf(model.RuleEnvironment, pair.Key.Span, "Heat refuses an empty %s; remove it, or write {}", pair.Name))
-	case read.Blank(n) || pair.Name == "encrypted_param_names":
+	case read.Blank(n) && pair.Name != "resource_registry" || pair.Name == "encrypted_param_names":
 	case pair.Name == "event_sinks":
 		r.eventSinks(pair)
 	case n.Kind != syntax.Map:
@@ -113,6 +113,9 @@ func (r environmentReader) registry(n *syntax.Node, resources []string, top bool
 			r.report(read.WrongKind(model.RuleEnvironment, pair, syntax.Map))
 		case target.Kind != syntax.String && target.Kind != syntax.Null:
 			r.report(model.Errorf(model.RuleEnvironment, target.Span, "an alias must name a type or a template, not %s", read.Noun(target.Kind)))
+			r.Broken = true
+		case target.Kind == syntax.String && target.Text == "":
+			r.report(model.Errorf(model.RuleEnvironment, target.Span, "an alias must name a type or a template; to turn resources off, map it to OS::Heat::None"))
 			r.Broken = true
 		default:
 			alias := model.Alias{Resources: resources, Name: pair.Name, Key: pair.Key.Span, TargetSpan: target.Span}

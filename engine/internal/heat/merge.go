@@ -1,6 +1,7 @@
 package heat
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -111,13 +112,16 @@ func (m merger) checkNames(file *model.EnvironmentFile, first bool) {
 func (m merger) add(merged *value.MapBuilder, fields []value.Field, file *model.EnvironmentFile) {
 	for _, field := range fields {
 		if field.Value.Kind == value.Null {
+			if merged.Get(field.Name) == nil {
+				merged.Set(field)
+			}
 			continue
 		}
 		strategy, declared := m.strategy(field, file), m.top.Parameters.Get(field.Name)
 		if earlier := merged.Get(field.Name); earlier != nil && strategy != overwrite {
 			later := field.Value
-			if field.Value = combine(as(declared, earlier), as(declared, later), strategy == deepMerge); field.Value == nil {
-				m.report(model.Errorf(model.RuleEnvironment, later.Span, "the values of %s cannot be merged", model.Quote(field.Name)).
+			if field.Value = mergeValues(declared, earlier, later, strategy == deepMerge); field.Value == nil {
+				m.report(model.Errorf(model.RuleEnvironment, later.Span, "the values of %s cannot be merged; write both as lists, as maps of one shape or as strings", model.Quote(field.Name)).
 					Note(earlier.Span, "the earlier one is here"))
 				field.Value = value.Of(value.Failed)
 			}
@@ -148,21 +152,27 @@ func (m merger) strategy(field value.Field, file *model.EnvironmentFile) string 
 	return strategy
 }
 
-// as reads JSON text and lists with commas, if the parameter is known to be of such a type.
-func as(declared *model.Parameter, v *value.Value) *value.Value {
-	if declared != nil && (declared.Type == function.JSONParameter || declared.Type == function.ListParameter) {
-		if converted := declared.Type.Convert(v); converted != nil {
-			return converted
+// mergeValues merges two values of a parameter, whose declaration may be nil. It returns nil if Heat cannot.
+func mergeValues(declared *model.Parameter, earlier, later *value.Value, deep bool) *value.Value {
+	switch {
+	case declared == nil:
+	case declared.Type == function.JSONParameter:
+		// Heat reads JSON text only in the later file.
+		later = cmp.Or(declared.Type.Convert(later), later)
+		if !earlier.Empty() && later.Kind != value.Map {
+			return nil
 		}
+	case declared.Type == function.ListParameter && earlier.Kind == value.String && later.Kind == value.String:
+		earlier, later = declared.Type.Convert(earlier), declared.Type.Convert(later)
 	}
-	return v
+	return combine(earlier, later, deep)
 }
 
 // combine merges two values of a parameter, or returns nil.
 func combine(earlier, later *value.Value, deep bool) *value.Value {
 	var merged *value.Value
 	switch {
-	case earlier.Empty() && earlier.Kind != value.Bool:
+	case earlier.Empty() && later.Kind != value.Bool:
 		return later
 	case earlier.Kind != later.Kind:
 		return nil
@@ -176,9 +186,9 @@ func combine(earlier, later *value.Value, deep bool) *value.Value {
 			fields.Set(field)
 		}
 		for _, field := range later.Fields {
-			if old := fields.Get(field.Name); deep && old != nil {
-				if inner := combine(old, field.Value, true); inner != nil {
-					field.Value = inner
+			if old, kind := fields.Get(field.Name), field.Value.Kind; deep && old != nil && (kind == value.String || kind == value.List || kind == value.Map) {
+				if field.Value = combine(old, field.Value, true); field.Value == nil {
+					return nil
 				}
 			}
 			if field.Value.Kind != value.Null {

@@ -36,9 +36,9 @@ var Platform = sync.OnceValue(func() *model.Platform {
 		Composites: composites(),
 		Nesting:    model.Nesting{IDOutput: "OS::stack_id", InnerPrefix: innerPrefix, Attributes: []string{"show"}},
 
-		LenientOutputs: true,
-		Limits:         model.Limits{Depth: 5, Resources: 1000, TemplateBytes: 512 << 10, CountsNested: true},
-		Update:         model.UpdateRules{Retype: schema.Replace, MetadataAfresh: true, KeptOnReplace: model.RoleDeletionPolicy},
+		LenientOutputs: true, BlankAttributes: true, BlankID: provider.BlankID,
+		Limits: model.Limits{Depth: 5, Resources: 1000, TemplateBytes: 512 << 10, CountsNested: true},
+		Update: model.UpdateRules{Retype: schema.Replace, MetadataAfresh: true, KeptOnReplace: model.RoleDeletionPolicy},
 	}
 })
 

@@ -88,6 +88,10 @@ func addConstraint(c *read.Constraints, pair *syntax.Pair) {
 	case "allowed_pattern":
 		c.Pattern(pair, schema.String)
 	case "custom_constraint":
+		if n.Kind == syntax.List || n.Kind == syntax.Map {
+			c.Refuse(pair, "must be a name, not %s", read.Noun(n.Kind))
+			return
+		}
 		c.Add(pair, schema.Constraint{Format: n.Text})
 		named := &c.Found[len(c.Found)-1]
 		if named.Span = n.Span; !constraint.KnownFormat(n.Text) {

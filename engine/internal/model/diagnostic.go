@@ -43,6 +43,8 @@ type Diagnostic struct {
 	NeedsEnvironment bool
 	// OnlyNested marks an error that the engine overlooks in a top template, where it is only a warning.
 	OnlyNested bool
+	// OnlyUsed marks a fault of a parameter that the engine overlooks in a template that is sent along, but not used.
+	OnlyUsed bool
 	// Explains makes this finding take the place, and the severity, of an error at that span.
 	Explains source.Span
 	// OnlyExplains drops the finding if there is no such error.
@@ -131,6 +133,14 @@ func Quote(name string) string {
 		name = strings.ToValidUTF8(name[:longest], "") + "…"
 	}
 	return fmt.Sprintf("%q", name)
+}
+
+// QuoteKey is Quote for a key of a map, or for the text of a string, which may be secret.
+func QuoteKey(holder *value.Value, name string) string {
+	if holder.Secret {
+		return "(hidden)"
+	}
+	return Quote(name)
 }
 
 // Join lists words as in a sentence: "a, b or c".

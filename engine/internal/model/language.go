@@ -165,6 +165,8 @@ type ParameterType struct {
 	Pass func(v *value.Value) (passed, faulty *value.Value)
 	// NeedsText means that a pattern or a length refuses a value that is not written as a string.
 	NeedsText bool
+	// LateDefault means that a default that Convert refuses only counts if it is used, or has constraints to meet.
+	LateDefault bool
 	// Indirect means that the given value only says where to find the real one.
 	Indirect bool
 }
@@ -206,9 +208,13 @@ type Scope interface {
 	Template() *Template
 	// Eval evaluates an expression that the engine reaches with the given certainty.
 	Eval(e *Expr, reach Reach) *value.Value
+	// Reach says how surely the engine gets to the call.
+	Reach() Reach
 	Report(f Fault)
 
 	Parameter(name *value.Value, at source.Span) *value.Value
+	// Decide evaluates an expression that is written as a condition. Nil is true.
+	Decide(e *Expr) *value.Value
 	// Condition returns a boolean for a boolean, or for the name of a condition.
 	Condition(v *value.Value, reach Reach) *value.Value
 	ResourceID(name *value.Value, at source.Span) *value.Value
@@ -254,6 +260,11 @@ func (c *Call) Fail(v *value.Value, format string, args ...any) *value.Value {
 // Refuse reports a fault that the engine finds without evaluating the call.
 func (c *Call) Refuse(v *value.Value, format string, args ...any) *value.Value {
 	return c.fail(Fault{Value: v, Early: true}, format, args)
+}
+
+// Malformed reports a fault that the engine finds as it parses the call.
+func (c *Call) Malformed(v *value.Value, format string, args ...any) *value.Value {
+	return c.fail(Fault{Value: v, Early: true, Parsed: true}, format, args)
 }
 
 // Want reports an argument of the wrong type.

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"slices"
+
 	"stack-lint/engine/internal/source"
 	"stack-lint/engine/internal/syntax"
 	"stack-lint/engine/internal/value"
@@ -50,10 +52,19 @@ type Platform struct {
 	LenientOutputs bool
 	// LenientDefaults means that a default may be wrong for its uses, as long as it is overridden.
 	LenientDefaults bool
+	// BlankAttributes means that the top template's properties are evaluated up front, with null for every attribute.
+	BlankAttributes bool
+	// BlankID reports whether the id of a type is null then, too. It is nil unless BlankAttributes is set.
+	BlankID func(typeName string) bool
 	// TypedAttributes means that the types of attributes can be relied on.
 	TypedAttributes bool
 	Limits          Limits
 	Update          UpdateRules
+}
+
+// Declares reports whether a file gives a version of one of the platform's dialects.
+func (p *Platform) Declares(f *source.File) bool {
+	return slices.ContainsFunc(p.Dialects, func(d *Dialect) bool { return d.Declares(f) })
 }
 
 // Coercion is how a platform reads property values.

@@ -40,6 +40,8 @@ type Template struct {
 	// MayDeclare reports whether the transform may add a parameter or a resource of a name. It is nil if there is none.
 	MayDeclare func(name string) bool
 	Findings   []Diagnostic
+	// Upfront are the Findings that count as soon as the template is sent along with a stack, used or not.
+	Upfront []Diagnostic
 }
 
 // Lacks reports whether a name that the template does not declare is surely not there.

@@ -1,6 +1,7 @@
 package read
 
 import (
+	"cmp"
 	"slices"
 
 	"stack-lint/engine/internal/constraint"
@@ -27,7 +28,9 @@ func (c *Constraints) Refuse(pair *syntax.Pair, format string, args ...any) {
 // Add adds a constraint, if the parameter is of one of the given kinds. Any stands for JSON.
 func (c *Constraints) Add(pair *syntax.Pair, constraint schema.Constraint, kinds ...schema.Kind) {
 	if len(kinds) > 0 && !slices.Contains(kinds, c.Parameter.Type.Kind) {
-		c.Refuse(pair, "does not apply to a parameter of type %s", c.Parameter.TypeName)
+		d := model.Errorf(model.RuleParameterDef, pair.Key.Span, "%s does not apply to a parameter of type %s", pair.Name, c.Parameter.TypeName)
+		d.OnlyUsed = true
+		c.Report(d)
 		return
 	}
 	c.Found = append(c.Found, model.Constraint{Constraint: constraint, Span: pair.Key.Span, Description: c.Description})
@@ -97,6 +100,6 @@ func (c *Constraints) Pattern(pair *syntax.Pair, kinds ...schema.Kind) {
 	} else if err := constraint.CheckPattern(pair.Value.Text); err != nil {
 		c.Refuse(pair, "is not a regular expression: %v", err)
 	} else {
-		c.Add(pair, schema.Constraint{Pattern: pair.Value.Text, Whole: true}, kinds...)
+		c.Add(pair, schema.Constraint{Pattern: cmp.Or(pair.Value.Text, "^$"), Whole: true}, kinds...)
 	}
 }

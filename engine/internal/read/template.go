@@ -46,6 +46,15 @@ func Template(doc *syntax.Document, platform *model.Platform) *model.Template {
 
 func (r *reader) report(d model.Diagnostic) { r.Findings = append(r.Findings, d) }
 
+// upfront notes the errors, from the given finding on, as ones that count even if the template is not used.
+func (r *reader) upfront(first int) {
+	for _, d := range r.Findings[first:] {
+		if d.Severity == model.Error && !d.OnlyUsed {
+			r.Upfront = append(r.Upfront, d)
+		}
+	}
+}
+
 func (r *reader) unknownTag(n *syntax.Node) model.Diagnostic {
 	d := UnknownTag(n)
 	if len(r.Language.Tags) == 0 {
@@ -56,6 +65,7 @@ func (r *reader) unknownTag(n *syntax.Node) model.Diagnostic {
 
 // chooseLanguage reports whether there is enough of a template to go on with.
 func (r *reader) chooseLanguage(root *syntax.Node) bool {
+	before := len(r.Findings)
 	for _, dialect := range r.platform.Dialects {
 		pair := root.Pair(dialect.VersionKey)
 		switch {
@@ -66,7 +76,7 @@ func (r *reader) chooseLanguage(root *syntax.Node) bool {
 			r.Version, r.Language = pair.Value.Span, dialect.Language(r.version(dialect, pair))
 		}
 	}
-	if r.Language != nil {
+	if r.upfront(before); r.Language != nil {
 		return true
 	}
 
@@ -76,7 +86,10 @@ func (r *reader) chooseLanguage(root *syntax.Node) bool {
 		newest := dialect.Language(dialect.Versions[len(dialect.Versions)-1])
 		for _, pair := range root.Pairs {
 			if spell.Nearest(pair.Name, slices.Values([]string{dialect.VersionKey})) != "" {
-				r.Language = newest
+				// The key gets its finding with the other sections.
+				if r.Language = newest; slices.Contains(dialect.Versions, pair.Value.Text) {
+					r.Version, r.Language = pair.Value.Span, dialect.Language(pair.Value.Text)
+				}
 				return true
 			}
 		}
@@ -199,9 +212,11 @@ func (r *reader) sections(root *syntax.Node) {
 	resources, outputs := declarations(model.RoleResources), declarations(model.RoleOutputs)
 	r.Incomplete = r.Incomplete || len(r.Findings) > before
 
+	before = len(r.Findings)
 	for _, d := range parameters {
 		r.Parameters.Add(d.Name, r.parameter(d))
 	}
+	r.upfront(before)
 	for _, d := range conditions {
 		r.Conditions.Add(d.Name, r.condition(d))
 	}

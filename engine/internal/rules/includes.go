@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
-	"slices"
 
 	"stack-lint/engine/internal/eval"
 	"stack-lint/engine/internal/load"
@@ -60,8 +59,9 @@ func (g gatherer) file(path, name string, at source.Span) {
 	case errors.Is(err, fs.ErrNotExist) && g.files.Generated(path):
 	case err != nil:
 		g.report(load.Unreadable(name, at, err))
-	case g.files.Document(path) != nil || slices.ContainsFunc(g.files.Platform.Dialects, func(d *model.Dialect) bool { return d.Declares(file) }):
+	case g.files.Document(path) != nil || g.files.Platform.Declares(file):
 		t, _ := g.files.Template(path)
+		g.findings = append(g.findings, t.Upfront...)
 		g.template(t)
 	default:
 		g.open[path] = false

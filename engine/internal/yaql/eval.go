@@ -1,6 +1,8 @@
 package yaql
 
 import (
+	"fmt"
+	"slices"
 	"strconv"
 
 	"stack-lint/engine/internal/value"
@@ -57,6 +59,39 @@ type evaluator struct {
 	steps     int
 	flavors   map[*value.Value]flavor
 	sawSecret bool
+	// top is $ outside any lambda.
+	top   *value.Value
+	fault string
+}
+
+// The common methods, by the receivers that Heat can call them on.
+var (
+	mapMethods        = []string{"containsKey", "get", "items", "keys", "mergeWith", "values"}
+	collectionMethods = []string{"all", "any", "distinct", "first", "flatten", "last", "orderBy", "select", "selectMany", "sum", "toDict", "toList", "toSet", "where"}
+	textMethods       = []string{"contains", "endsWith", "indexOf", "join", "len", "replace", "split", "startsWith", "toLower", "toUpper", "trim"}
+)
+
+// lacksMethod reports whether a value that is not a collection certainly has no such method.
+func lacksMethod(receiver *value.Value, name string) bool {
+	return isSimple(receiver) && (slices.Contains(mapMethods, name) || slices.Contains(collectionMethods, name) ||
+		receiver.Kind != value.String && slices.Contains(textMethods, name))
+}
+
+func isSimple(v *value.Value) bool { return v.Kind == value.Null || v.Scalar() }
+
+func noun(v *value.Value) string {
+	if v.Kind == value.Null {
+		return "null"
+	}
+	return value.Noun(v.Shape())
+}
+
+// fail ends an evaluation. In a lambda, which yaql may never call, the fault is not certain.
+func (e *evaluator) fail(s *scope, format string, args ...any) {
+	if s.lookup(firstArgument) == e.top {
+		e.fault = fmt.Sprintf(format, args...)
+	}
+	panic(unsure{})
 }
 
 func (e *evaluator) spend(steps int) {
@@ -95,7 +130,11 @@ func (e *evaluator) compute(n *node, s *scope) *value.Value {
 	case binary:
 		return e.binary(n, s)
 	case index:
-		return e.index(e.evalAll(n.args, s))
+		args := e.evalAll(n.args, s)
+		if args[0].Kind == value.Null {
+			e.fail(s, "an item is read from null")
+		}
+		return e.index(args)
 	case list:
 		return value.NewList(e.evalAll(n.args, s)...)
 	case dict:
@@ -129,7 +168,14 @@ func (e *evaluator) binary(n *node, s *scope) *value.Value {
 		case n.text == "?." && isNull(receiver):
 			return receiver
 		case right.kind == call:
+			if lacksMethod(receiver, right.text) {
+				e.fail(s, "%s() is called on %s", right.text, noun(receiver))
+			}
 			return e.call(right, receiver, s)
+		case isSimple(receiver):
+			e.fail(s, "the key %q is read from %s", right.text, noun(receiver))
+		case receiver.Kind == value.Map && receiver.Field(right.text) == nil:
+			e.fail(s, "the key %q is read from a map that lacks it", right.text)
 		}
 		return e.member(receiver, right.text)
 	case "and", "or":

@@ -61,7 +61,16 @@ func Parse(text string) (*Program, error) {
 
 // Eval returns a fresh value: the result when $.data is data. It returns nil
 // if Heat would fail, or if the result is not certain.
-func (p *Program) Eval(data *value.Value) (result *value.Value) {
+func (p *Program) Eval(data *value.Value) *value.Value { return p.run(&evaluator{}, data) }
+
+// Fault says why Heat certainly fails to evaluate the program, or returns "". It may quote the expression, but not the data.
+func (p *Program) Fault(data *value.Value) string {
+	e := &evaluator{}
+	p.run(e, data)
+	return e.fault
+}
+
+func (p *Program) run(e *evaluator, data *value.Value) (result *value.Value) {
 	if p.root == nil || data == nil {
 		return nil
 	}
@@ -70,9 +79,8 @@ func (p *Program) Eval(data *value.Value) (result *value.Value) {
 			panic(r)
 		}
 	}()
-	e := &evaluator{flavors: map[*value.Value]flavor{}}
-	top := value.NewMap(value.Field{Name: "data", Value: data})
-	v := e.pass(p.root, (*scope)(nil).with(top))
+	e.flavors, e.top = map[*value.Value]flavor{}, value.NewMap(value.Field{Name: "data", Value: data})
+	v := e.pass(p.root, (*scope)(nil).with(e.top))
 	e.checkResult(v)
 	result = v.Copy()
 	result.Secret = result.Secret || e.sawSecret

@@ -98,6 +98,14 @@ func unequal(a, b string) condition {
 	}
 }
 
+// isCall holds if a top-level property is written as a call.
+func isCall(name string) condition {
+	return func(s scope) tally {
+		calls, _ := s.resource.Key("calls").(map[string]any)
+		return truth(calls[name] != nil)
+	}
+}
+
 func perhaps(scope) tally { return maybe }
 
 func not(c condition) condition {

@@ -2,6 +2,7 @@ package provider
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"stack-lint/schema"
@@ -71,12 +72,28 @@ func serverNetworks() rule {
 			refuse("allocate_network", all(filled("allocate_network"), longerThan("/networks", 1)),
 				`"allocate_network" must be the only entry of "networks"`),
 			fixedIPBesidePort(),
+			refuse("network", all(blankUUID, not(some(given("port"), given("subnet")))),
+				`Heat takes a reference to a network under "uuid" for missing when it validates; rename the key to "network"`),
 			when(not(given("port_extra_properties")), floatingIP),
 			before(27, floatingIP),
 		)),
 		refuse("security_groups", all(filled("security_groups"), some(itemsWhere("networks", given("port")))),
 			`"security_groups" cannot be used when "networks" names a port; set them on the port`),
 	)
+}
+
+// blankUUID holds for an entry of "networks" that gives an id that starts empty under the old name of "network".
+func blankUUID(s scope) tally {
+	if !blankEarly(s.resource.Referent(s.path("network")...)) {
+		return no
+	}
+	written, _ := s.resource.Key("properties").(map[string]any)
+	entries, _ := written["networks"].([]any)
+	if i, _ := strconv.Atoi(s.at[1]); i < len(entries) {
+		entry, _ := entries[i].(map[string]any)
+		return truth(entry["uuid"] != nil && entry["network"] == nil)
+	}
+	return no
 }
 
 func fixedIPBesidePort() rule {

@@ -19,19 +19,23 @@ func heatRules() rules {
 	inputs := doubt(inEach("inputs", defaultFitsInput))
 	return rules{
 		"OS::Heat::AccessPolicy":     {inEach("AllowedResources", namesSibling)},
-		"OS::Heat::AutoScalingGroup": {groupSize("min_size", "desired_capacity", "max_size")},
+		"OS::Heat::AutoScalingGroup": {groupSize("min_size", "desired_capacity", "max_size"), memberMetadata},
 		"OS::Heat::Delay":            {delayWithinTimeout},
 		"OS::Heat::InstanceGroup":    {launchConfiguration},
 		"OS::Heat::RandomString":     {firstOf(sequenceBesideClasses, minimumsFitLength)},
 		"OS::Heat::ScalingPolicy": {
 			onlyFor(given, "min_adjustment_step", "adjustment_type", "percent_change_in_capacity"),
 		},
-		"OS::Heat::SoftwareComponent":    {oneConfigPerAction, inputs},
-		"OS::Heat::SoftwareConfig":       {inputs},
-		"OS::Heat::StructuredConfig":     {inputs},
-		"OS::Heat::SoftwareDeployment":   {serverTakesDeployments},
-		"OS::Heat::StructuredDeployment": {serverTakesDeployments},
-		"OS::Heat::SwiftSignal":          {doubt(refersTo("handle", "OS::Heat::SwiftSignalHandle"))},
+		"OS::Heat::SoftwareComponent":         {oneConfigPerAction, inputs},
+		"OS::Heat::SoftwareConfig":            {inputs},
+		"OS::Heat::StructuredConfig":          {inputs},
+		"OS::Heat::SoftwareDeployment":        {serverTakesDeployments},
+		"OS::Heat::StructuredDeployment":      {serverTakesDeployments},
+		"OS::Heat::SoftwareDeploymentGroup":   {serversAreIDs},
+		"OS::Heat::SoftwareDeployments":       {serversAreIDs},
+		"OS::Heat::StructuredDeploymentGroup": {serversAreIDs},
+		"OS::Heat::StructuredDeployments":     {serversAreIDs},
+		"OS::Heat::SwiftSignal":               {doubt(refersTo("handle", "OS::Heat::SwiftSignalHandle"))},
 		"OS::Heat::WaitCondition": {doubt(refersTo("handle",
 			"OS::Heat::WaitConditionHandle", "OS::Heat::UpdateWaitConditionHandle", "AWS::CloudFormation::WaitConditionHandle"))},
 	}
@@ -195,5 +199,24 @@ func serverTakesDeployments(s scope) []schema.Problem {
 	problems := s.problem("server", `the server must have "user_data_format: SOFTWARE_CONFIG" to take software deployments`)
 	// Heat only looks at a server in the same template.
 	problems[0].Doubtful = server.Key("stack") != s.resource.Key("stack")
+	return problems
+}
+
+func memberMetadata(s scope) []schema.Problem {
+	switch s.get("resource/metadata").(type) {
+	case nil, map[string]any, schema.Unknown:
+		return nil
+	}
+	return s.problem("resource/metadata", `"metadata" must be a map`)
+}
+
+func serversAreIDs(s scope) (problems []schema.Problem) {
+	servers, _ := s.get("servers").(map[string]any)
+	for name, server := range servers {
+		switch server.(type) {
+		case []any, map[string]any, float64:
+			problems = append(problems, schema.Problem{Path: schema.Path{"servers", name}, Message: `each value of "servers" must be the id of one server`})
+		}
+	}
 	return problems
 }

@@ -26,6 +26,7 @@ func serviceRules() rules {
 		"OS::Designate::Zone": {
 			neededFor(filled, "email", "type", "PRIMARY"),
 			neededFor(filled, "primaries", "type", "SECONDARY"),
+			refuse("primaries", isCall("primaries"), `Heat fails on a function that stands for all of "primaries"; write the list out, or use "masters"`),
 		},
 		"OS::Glance::Image":                 {imageFormats},
 		"OS::Glance::WebImage":              {imageFormats, onlyFor(filled, "members", "visibility", "shared")},

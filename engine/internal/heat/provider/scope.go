@@ -65,13 +65,12 @@ func (s scope) missingRequired(path schema.Path) bool {
 	return false
 }
 
-// blankEarly reports whether a reference to a resource is empty until the
+func blankEarly(r schema.Resource) bool { return r != nil && BlankID(r.Type().Name) }
+
+// BlankID reports whether a reference to a resource of a type is empty until the
 // resource exists. For most types, Heat lets the name stand in for the id.
-func blankEarly(r schema.Resource) bool {
-	if r == nil {
-		return false
-	}
-	switch name := r.Type().Name; name {
+func BlankID(name string) bool {
+	switch name {
 	case "OS::Heat::Stack", "OS::Heat::SwiftSignalHandle", "OS::Nova::KeyPair":
 		return true
 	default:
