@@ -17,6 +17,7 @@ type Entry struct {
 
 	once  sync.Once
 	facts facts
+	sieve sieve
 }
 
 // NewEntry classifies a file.

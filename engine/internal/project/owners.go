@@ -173,7 +173,7 @@ func (x *Index) ownersByParameters(env *Entry) (o ownership) {
 	if !deep {
 		// Further off, only a template that has them all will do.
 		o = x.bestOwners(env, names, deep, slices.DeleteFunc(slices.Clone(x.Entries), func(t *Entry) bool {
-			return t.Kind != Template || !strings.Contains(t.File.Text, names[0]) || x.matched(t, names, deep) < len(names)
+			return t.Kind != Template || !t.spells(names[0]) || x.matched(t, names, deep) < len(names)
 		}))
 	}
 	return o
