@@ -1,6 +1,7 @@
 package heat
 
 import (
+	"cmp"
 	"net/netip"
 	"slices"
 	"strconv"
@@ -216,6 +217,8 @@ func deploymentMembers(memberType string) func(model.Group) ([]model.Member, boo
 		}
 		shared := slices.DeleteFunc(g.Properties().Entries(), func(f value.Field) bool { return f.Name == "servers" })
 		for _, server := range servers.Entries() {
+			// The keys of a computed map, such as a group's refs_map, are written nowhere.
+			server.Key = cmp.Or(server.Key, g.Properties().Field("servers").Key, g.Properties().Span)
 			members = append(members, model.Member{
 				Name: strings.ReplaceAll(server.Name, "/", "%2F"), Type: value.NewString(memberType).At(server.Key), Span: server.Key, Alike: true,
 				Properties: func() *value.Value {

@@ -121,12 +121,11 @@ func (s *search) pair(before, after *value.Value) *origin {
 	if after == nil {
 		return s.gone(before)
 	}
-	hops := after.Hops()
 	if o := s.written(before, after); o != nil {
 		s.noteRedirection(o, before, after)
-		return o.then(model.Way(hops)...)
+		return o.then(model.Way(after.LastHops(2 * longestChain))...)
 	}
-	oldHops := before.Hops()
+	hops, oldHops := after.Hops(), before.Hops()
 	for i, hop := range slices.Backward(hops) {
 		var o *origin
 		if hop.Because != nil {

@@ -80,7 +80,7 @@ func (p *planner) definitionCauses(v *verdict, spelling bool) (causes []cause) {
 	}
 	note("type", writtenType(before), writtenType(after))
 	note(string(model.RoleCondition), writtenCondition(before), writtenCondition(after))
-	if len(causes) == 0 && p.comparer.Compare(before.Written(), after.Written()) != value.Same {
+	if len(causes) == 0 && p.comparer.Compare(before.Written(), after.Written()) != value.Same && len(p.differences(v)) == 0 {
 		causes = append(causes, cause{Reason: Reason{Message: "its properties are spelt differently, to the same effect"}})
 	}
 	return causes

@@ -65,9 +65,13 @@ func (h harm) consequence(several bool) string {
 }
 
 // why gives the cause, and for a resource that goes with its owner, the owner's cause too.
-func (h harm) why() string {
+func (h harm) why(several bool) string {
 	if owner := h.cause.owner; owner != nil {
-		return fmt.Sprintf("it is inside %s, %s because %s", model.Quote(owner.resource().Address), owner.fate(), owner.leading().Message)
+		subject := "it"
+		if several {
+			subject = "the first"
+		}
+		return fmt.Sprintf("%s is inside %s, %s because %s", subject, model.Quote(owner.resource().Address), owner.fate(), owner.leading().Message)
 	}
 	return h.cause.Message
 }
@@ -90,7 +94,7 @@ func (h harm) remedy() string {
 func message(kinds [][]harm) string {
 	const mostNamed = 4
 	lead := kinds[0][0]
-	text := name(kinds[0]) + " " + lead.outcome() + lead.consequence(len(kinds[0]) > 1) + ": " + lead.why()
+	text := name(kinds[0]) + " " + lead.outcome() + lead.consequence(len(kinds[0]) > 1) + ": " + lead.why(len(kinds[0]) > 1)
 	var others []string
 	for _, kind := range kinds[1:min(len(kinds), 1+mostNamed)] {
 		others = append(others, name(kind))

@@ -35,18 +35,19 @@ func (p *planner) membershipCause(v *verdict) (cause, bool) {
 	if before == nil || after == nil || after.Template != nil || before.Complete && (after.Complete || !slices.ContainsFunc(before.Resources.All, exists)) {
 		return cause{}, false
 	}
-	d, ok := p.shrinkage(v)
+	d, ok := p.shrinkage(v, false)
 	if !ok {
 		return cause{}, false
 	}
 	return p.propertyCause(v, d, schema.Impact{Effect: schema.MayReplace, Unrestricted: true, Reason: decidesMembers}), true
 }
 
-// shrinkage finds a change of a group's properties that can take members away.
-func (p *planner) shrinkage(group *verdict) (value.Difference, bool) {
+// shrinkage finds a change of a group's properties that can take members away. A smaller number
+// only takes the last ones, so it cannot be the cause for a member that others outlast.
+func (p *planner) shrinkage(group *verdict, outlasted bool) (value.Difference, bool) {
 	if composite := group.after.Composite(); composite != nil {
 		differences := slices.DeleteFunc(p.differences(group), func(d value.Difference) bool {
-			return len(d.Path) == 1 && d.Before.Is(value.Int) && d.After.Is(value.Int) && d.Before.Int < d.After.Int
+			return len(d.Path) == 1 && d.Before.Is(value.Int) && d.After.Is(value.Int) && (outlasted || d.Before.Int < d.After.Int)
 		})
 		for _, name := range composite.Sizing {
 			if at := slices.IndexFunc(differences, func(d value.Difference) bool { return d.Path[0] == name }); at >= 0 {

@@ -4,6 +4,7 @@ package plan
 
 import (
 	"cmp"
+	"slices"
 
 	"stack-lint/engine/internal/eval"
 	"stack-lint/engine/internal/model"
@@ -91,6 +92,8 @@ type planner struct {
 	listed        []*verdict
 	edits         *edits
 	secrets       *secrets
+	// postponed warns of what the update after this one may do.
+	postponed []model.Diagnostic
 	// redirections are the edits that make a reference lead to another resource.
 	redirections map[source.Span]redirection
 }
@@ -113,7 +116,7 @@ func Compare(after *eval.Stack, forced func(address string, t *schema.Type) *sch
 	}
 	refusals, rejected := p.refusals()
 	result.Rejected = rejected
-	return result, append(p.findings(), refusals...)
+	return result, slices.Concat(p.findings(), p.postponed, refusals)
 }
 
 func typeName(r *eval.Resource) string { return cmp.Or(r.Resolution().Type, r.TypeName.Str) }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/value"
@@ -12,7 +13,7 @@ import (
 
 // propertyCauses gives one cause for each top-level property that differs or has an effect: its worst.
 func (p *planner) propertyCauses(v *verdict) (causes []cause) {
-	differences := p.differences(v)
+	differences := p.postpone(v, p.differences(v))
 	impacts := p.impacts(v, differences)
 	slices.SortStableFunc(impacts, func(a, b schema.Impact) int { return int(effectOf(b, false)) - int(effectOf(a, false)) })
 	explained := map[string]bool{}
@@ -87,8 +88,15 @@ func (p *planner) impacts(v *verdict, differences []value.Difference) (impacts [
 
 func (p *planner) metadataDifference(v *verdict) (value.Difference, bool) {
 	comparer := p.comparer
-	if p.rules.MetadataAfresh {
-		comparer = &value.Comparer{Textual: p.rules.Textual, Afresh: true}
+	if p.rules.MetadataAfresh && v.after.Member == nil {
+		// Only the stack's own resources are read afresh: what is passed in from outside was stored as a value.
+		prefix := strings.TrimSuffix(v.after.Address, v.after.Name)
+		comparer = &value.Comparer{Textual: p.rules.Textual, Afresh: true, Renewed: func(address string) value.Sameness {
+			if strings.HasPrefix(address, prefix) {
+				return value.Same
+			}
+			return p.renewed(address)
+		}}
 	}
 	if found := comparer.Diff(v.before.Key(model.RoleMetadata), v.after.Key(model.RoleMetadata)); len(found) > 0 {
 		return found[0], true

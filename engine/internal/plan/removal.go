@@ -19,7 +19,11 @@ func (p *planner) removal(r *eval.Resource, after *eval.Stack, owner *verdict) *
 			v.action, v.mayGo = MayReplace, true
 		}
 	case r.Member != nil:
-		d, ok := p.shrinkage(owner)
+		members := after.Resources.All
+		d, ok := p.shrinkage(owner, len(members) > 0 && exists(members[len(members)-1]) && compareNames(r.Name, members[len(members)-1].Name) < 0)
+		if !ok {
+			d, ok = p.shrinkage(owner, false)
+		}
 		if !ok {
 			return &verdict{before: r}
 		}

@@ -84,8 +84,11 @@ func mayVanish(v *Value) bool {
 func sameRead(before, after *Value) bool {
 	read := func(v *Value) string {
 		for _, hop := range v.Hops() {
-			if hop.Kind == ReadAttribute {
+			switch hop.Kind {
+			case ReadAttribute:
 				return hop.Name
+			case Pass:
+				return ""
 			}
 		}
 		return ""

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"math"
 	"slices"
 
 	"stack-lint/engine/internal/source"
@@ -39,7 +40,14 @@ type Hop struct {
 type trail struct {
 	outer, inner *trail
 	hop          *Hop
+	// kinds has a bit for each kind of hop on it, and the bit computed.
+	kinds uint16
 }
+
+// computed marks a trail with a Through hop that has a Because.
+const computed = 1 << 15
+
+func (t *trail) has(bits uint16) bool { return t != nil && t.kinds&bits != 0 }
 
 // Via returns v after one more hop.
 func (v *Value) Via(hop Hop) *Value {
@@ -48,7 +56,13 @@ func (v *Value) Via(hop Hop) *Value {
 		trail trail
 		hop   Hop
 	}{Value: *v, hop: hop}
-	moved.trail = trail{hop: &moved.hop, inner: v.trail}
+	moved.trail = trail{hop: &moved.hop, inner: v.trail, kinds: 1 << hop.Kind}
+	if hop.Kind == Through && hop.Because != nil {
+		moved.trail.kinds |= computed
+	}
+	if v.trail != nil {
+		moved.trail.kinds |= v.trail.kinds
+	}
 	moved.Value.trail = &moved.trail
 	return &moved.Value
 }
@@ -63,7 +77,7 @@ func (v *Value) Part(part *Value) *Value {
 	if c.trail == nil {
 		c.trail = v.trail
 	} else if v.trail != nil {
-		c.trail = &trail{outer: v.trail, inner: part.trail}
+		c.trail = &trail{outer: v.trail, inner: part.trail, kinds: v.trail.kinds | part.trail.kinds}
 	}
 	return c
 }
@@ -87,14 +101,18 @@ func (v *Value) Rebuilt(origin *Value) *Value {
 	return v
 }
 
+
 // Hops lists the value's way, from its use back to where it was written.
-func (v *Value) Hops() []Hop {
+func (v *Value) Hops() []Hop { return v.LastHops(math.MaxInt) }
+
+// LastHops is Hops with at most limit of them: those nearest to the use.
+func (v *Value) LastHops(limit int) []Hop {
 	var hops []Hop
 	var walk func(*trail)
 	walk = func(t *trail) {
-		for ; t != nil; t = t.inner {
+		for ; t != nil && len(hops) < limit; t = t.inner {
 			walk(t.outer)
-			if t.hop != nil {
+			if t.hop != nil && len(hops) < limit {
 				hops = append(hops, *t.hop)
 			}
 		}
@@ -107,16 +125,15 @@ func (v *Value) Hops() []Hop {
 
 // Travelled reports whether the value is used elsewhere than where it was written.
 func (v *Value) Travelled() bool {
-	return v != nil && (v.Made != nil || slices.ContainsFunc(v.Hops(), func(hop Hop) bool { return hop.Kind != Branch }))
+	return v != nil && (v.Made != nil || v.trail.has(^uint16(1<<Branch)))
 }
 
 // Came reports whether the value, or one that it was computed from, made a hop of the given kind.
 func (v *Value) Came(kind HopKind) bool {
 	found := false
 	v.Sources(func(source *Value) bool {
-		for _, hop := range source.Hops() {
-			found = found || hop.Kind == kind || hop.Kind == Through && hop.Because.Came(kind)
-		}
+		found = found || source.trail.has(1<<kind) || source.trail.has(computed) &&
+			slices.ContainsFunc(source.Hops(), func(hop Hop) bool { return hop.Kind == Through && hop.Because.Came(kind) })
 		return !found
 	})
 	return found
