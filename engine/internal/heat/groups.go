@@ -89,7 +89,10 @@ func groupMembers(g model.Group) ([]model.Member, bool) {
 	members, complete := numbered(g.Properties().Lookup("count"), skipped, func(name string) model.Member {
 		member := pattern
 		member.Properties = func() *value.Value {
-			if properties == nil || !placeholder.Is(value.String) {
+			switch {
+			case placeholder.Is(value.Failed):
+				return placeholder
+			case properties == nil || !placeholder.Is(value.String):
 				return properties
 			}
 			return function.Substitute(properties, placeholder.Str, value.NewString(name), false)

@@ -17,9 +17,15 @@ type edit struct {
 }
 
 var changes = []edit{
-	{name: "update", apply: func(a author, in *template, r *resource) { r.properties[a.number("slot", 0, 1)] = a.expr(in, r.rank, 2) }},
-	{name: "change a default", apply: func(a author, in *template, _ *resource) { in.defaults[pick(a, "parameter", parameterNames)] = a.word() }},
-	{name: "change parameters", apply: func(a author, _ *template, _ *resource) { a.toggle(a.given, pick(a, "parameter", parameterNames), a.word()) }},
+	{name: "update", apply: func(a author, in *template, r *resource) {
+		r.properties[a.number("slot", 0, 1)] = a.expr(in, r.rank, 2)
+	}},
+	{name: "change a default", apply: func(a author, in *template, _ *resource) {
+		in.defaults[pick(a, "parameter", parameterNames)] = a.word()
+	}},
+	{name: "change parameters", apply: func(a author, _ *template, _ *resource) {
+		a.toggle(a.given, pick(a, "parameter", parameterNames), a.word())
+	}},
 	{name: "change parameter_defaults", heatOnly: true, apply: func(a author, _ *template, _ *resource) {
 		a.toggle(a.defaults, pick(a, "parameter", parameterNames), a.word())
 	}},
@@ -27,10 +33,14 @@ var changes = []edit{
 		a.scripts[pick(a, "script", keys(a.scripts))] += a.word() + "\n"
 	}},
 	{name: "change a table", apply: func(a author, in *template, _ *resource) { in.table[pick(a, "key", tableKeys)] = a.word() }},
-	{name: "change a condition", apply: func(a author, in *template, _ *resource) { in.conditions[pick(a, "condition", conditionNames)] = a.condition() }},
+	{name: "change a condition", apply: func(a author, in *template, _ *resource) {
+		in.conditions[pick(a, "condition", conditionNames)] = a.condition()
+	}},
 	{name: "change the output", apply: func(a author, in *template, _ *resource) { in.output = a.expr(in, math.MaxInt, 1) }},
 	{name: "unset", apply: func(_ author, _ *template, r *resource) { r.properties[1] = expr{} }},
-	{name: "prepend", apply: func(a author, in *template, _ *resource) { in.resources = slices.Insert(in.resources, 0, a.newResource(in)) }},
+	{name: "prepend", apply: func(a author, in *template, _ *resource) {
+		in.resources = slices.Insert(in.resources, 0, a.newResource(in))
+	}},
 	{name: "insert", apply: func(a author, in *template, _ *resource) {
 		in.resources = slices.Insert(in.resources, a.number("place", 0, len(in.resources)), a.newResource(in))
 	}},

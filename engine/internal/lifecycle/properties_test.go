@@ -111,7 +111,9 @@ func TestWhatIsSaidWithoutValuesHoldsUnderAny(t *testing.T) {
 	})
 }
 
-func hasForbidden(a actions) bool { return slices.Contains(slices.Collect(maps.Values(a)), "forbidden") }
+func hasForbidden(a actions) bool {
+	return slices.Contains(slices.Collect(maps.Values(a)), "forbidden")
+}
 
 // exists reports whether the new version has a resource, by deploying it over an empty stack.
 func exists(u update, given map[string]string, address string) bool {

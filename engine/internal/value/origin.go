@@ -101,7 +101,6 @@ func (v *Value) Rebuilt(origin *Value) *Value {
 	return v
 }
 
-
 // Hops lists the value's way, from its use back to where it was written.
 func (v *Value) Hops() []Hop { return v.LastHops(math.MaxInt) }
 

@@ -182,8 +182,12 @@ func (v *Value) Select(path ...*Value) *Value {
 // item indexes a list or a string as Python does.
 func (v *Value) item(key *Value) *Value {
 	index, ok := key.Int, key.Kind == Int
-	if key.Kind == String {
+	switch key.Kind {
+	case String:
 		index, ok = ParseInt(key.Str)
+	case Bool:
+		number, _ := key.Number()
+		index, ok = int64(number), true
 	}
 	length := int64(len(v.Items))
 	var characters []rune
