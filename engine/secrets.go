@@ -23,12 +23,14 @@ type secrets struct {
 	// told marks the files whose secrets an analysis could tell, and untold those for which one could not.
 	told, untold map[string]bool
 	lines        map[shownLine]maskedLine
+	// guessed counts the bytes of each file that have been searched for its untold lines.
+	guessed map[*source.File]int
 }
 
 func newSecrets() *secrets {
 	return &secrets{
 		spans: map[string][]source.Span{}, texts: map[string]bool{}, keys: map[string]bool{},
-		told: map[string]bool{}, untold: map[string]bool{}, lines: map[shownLine]maskedLine{},
+		told: map[string]bool{}, untold: map[string]bool{}, lines: map[shownLine]maskedLine{}, guessed: map[*source.File]int{},
 	}
 }
 
@@ -66,8 +68,12 @@ func (s *secrets) add(j *job) {
 	}
 }
 
-// longestExcerpt is the size of the longest line that is shown.
-const longestExcerpt = 64 << 10
+const (
+	// longestExcerpt is the size of the longest line that is shown.
+	longestExcerpt = 64 << 10
+	// mostGuessed is how many bytes of a file are searched to mask its untold lines, each of which takes a pass over all of it.
+	mostGuessed = 16 << 20
+)
 
 // shownLine is a line to show. untold means that no analysis could tell its secrets.
 type shownLine struct {
@@ -88,7 +94,10 @@ func (s *secrets) mask(d model.Diagnostic, kind project.Kind) (excerpt, message 
 	astray := kind != project.Template && slices.Contains([]string{model.RuleUndefinedParameter, model.RuleEnvironment, model.RuleUnknownKey, model.RuleUnpaired}, d.Rule)
 	key := shownLine{line, astray || !s.told[line.File.Path] || s.untold[line.File.Path]}
 	masked, known := s.lines[key]
-	if !known && line.End-line.Start <= longestExcerpt {
+	if !known && key.untold {
+		s.guessed[line.File] += len(line.File.Text)
+	}
+	if !known && line.End-line.Start <= longestExcerpt && (!key.untold || s.guessed[line.File] <= mostGuessed) {
 		masked = s.maskLine(key, kind)
 		s.lines[key] = masked
 	}

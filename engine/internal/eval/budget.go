@@ -8,7 +8,7 @@ import (
 
 // budget keeps the cost of a tree of stacks bounded, whatever its files hold.
 type budget struct {
-	// work is about the number of bytes that evaluation has made.
+	// work is about the number of bytes that evaluation has made or walked.
 	work int
 	// faults holds the places of the faults for which a name was searched.
 	faults map[source.Span]bool
@@ -16,10 +16,11 @@ type budget struct {
 	limited bool
 }
 
-// What a parameter, and each part of a resource's properties, costs on its way through the checks.
+// What a parameter, each part of a resource's properties, and each of a provider's questions costs.
 const (
-	parameterCost = 512
+	parameterCost = 640
 	propertyCost  = 256
+	questionCost  = 128
 )
 
 // spend counts work, and reports whether evaluation may go on.

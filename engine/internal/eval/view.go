@@ -13,17 +13,32 @@ type view struct {
 	resource *Resource
 	// local limits referents to the resource's own stack, which is all that the engine sees while it validates.
 	local bool
+	// plain keeps the lists and maps that have been converted, since rules ask for them again for each item.
+	plain map[string]any
 }
 
 // ValidationView is the resource as Provider.ValidateResource sees it.
-func (r *Resource) ValidationView() schema.Resource { return view{r, true} }
+func (r *Resource) ValidationView() schema.Resource { return view{r, true, map[string]any{}} }
 
 // PlanView is the resource as Provider.PlanChange sees it.
-func (r *Resource) PlanView() schema.Resource { return view{r, false} }
+func (r *Resource) PlanView() schema.Resource { return view{r, false, map[string]any{}} }
 
 func (v view) Type() *schema.Type { return v.resource.Type() }
 
-func (v view) Get(path ...string) any { return v.resource.Properties().Lookup(path...).Plain() }
+func (v view) Get(path ...string) any {
+	if !v.resource.Stack.spend(questionCost, v.resource.Span) {
+		return schema.Unknown{}
+	}
+	found := v.resource.Properties().Lookup(path...)
+	if !found.Is(value.List) && !found.Is(value.Map) {
+		return found.Plain()
+	}
+	key := strings.Join(path, "\x00")
+	if v.plain[key] == nil {
+		v.plain[key] = found.Plain()
+	}
+	return v.plain[key]
+}
 
 func (v view) Given(path ...string) any {
 	found := v.resource.Properties()
@@ -91,5 +106,5 @@ func (v view) Referent(path ...string) schema.Resource {
 	if target == nil || target.Type() == nil || v.local && target.Stack != v.resource.Stack {
 		return nil
 	}
-	return view{target, v.local}
+	return view{target, v.local, map[string]any{}}
 }
