@@ -136,7 +136,8 @@ func (h hot) value(e expr) any {
 	case substitute:
 		return call{"str_replace", object{{"template", "<$it>"}, {"params", object{{"$it", args[0]}}}}}
 	case encode:
-		return call{"digest", list{"sha256", args[0]}}
+		// Heat validates with null for an attribute, which digest refuses and list_join takes.
+		return call{"digest", list{"sha256", call{"list_join", list{"", args}}}}
 	case second:
 		return call{"yaql", object{{"expression", "$.data[1]"}, {"data", args}}}
 	case choice:

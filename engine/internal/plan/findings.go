@@ -2,7 +2,9 @@ package plan
 
 import (
 	"cmp"
+	"maps"
 	"slices"
+	"strings"
 
 	"stack-lint/engine/internal/eval"
 	"stack-lint/engine/internal/model"
@@ -44,11 +46,11 @@ func (p *planner) findings() []model.Diagnostic {
 		forbidden bool
 	}
 	var order []key
-	harms := map[key][]harm{}
+	harms, whole := map[key][]harm{}, p.wholeEdits()
 	for _, v := range p.listed {
 		for i := range v.causes {
 			c := &v.causes[i]
-			k := key{c.Edit, v.action == Forbidden}
+			k := key{whole[c.Edit], v.action == Forbidden}
 			rule, earlier := ruleFor(v, c), harms[k]
 			if rule == "" || len(earlier) > 0 && earlier[len(earlier)-1].verdict == v {
 				continue
@@ -61,9 +63,31 @@ func (p *planner) findings() []model.Diagnostic {
 	}
 	findings := make([]model.Diagnostic, len(order))
 	for i, k := range order {
-		findings[i] = p.finding(harms[k])
+		findings[i] = p.finding(k.edit, harms[k])
 	}
 	return findings
+}
+
+// wholeEdits maps the place of each cause to the widest one around it: an expression that is rewritten is one edit.
+func (p *planner) wholeEdits() map[source.Span]source.Span {
+	whole := map[source.Span]source.Span{}
+	for _, v := range p.listed {
+		for _, c := range v.causes {
+			if c.Forces && c.Edit.Valid() {
+				whole[c.Edit] = c.Edit
+			}
+		}
+	}
+	var widest source.Span
+	for _, span := range slices.SortedFunc(maps.Keys(whole), func(a, b source.Span) int {
+		return cmp.Or(strings.Compare(a.File.Path, b.File.Path), cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End))
+	}) {
+		if span.File != widest.File || span.End > widest.End {
+			widest = span
+		}
+		whole[span] = widest
+	}
+	return whole
 }
 
 // worseFirst puts first what the user would most mind losing.
@@ -81,12 +105,12 @@ func worseFirst(a, b harm) int {
 	return slices.Compare(y[:], x[:])
 }
 
-func (p *planner) finding(harms []harm) model.Diagnostic {
+func (p *planner) finding(edit source.Span, harms []harm) model.Diagnostic {
 	slices.SortStableFunc(harms, worseFirst)
 	kinds := alike(withoutOwners(harms))
 	lead := kinds[0][0]
 	d := model.Diagnostic{
-		Rule: lead.rule, Severity: model.Warning, Span: lead.cause.Edit,
+		Rule: lead.rule, Severity: model.Warning, Span: edit,
 		Address: lead.resource().Address, Property: lead.cause.Property,
 	}
 	switch {
