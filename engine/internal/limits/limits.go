@@ -24,8 +24,6 @@ const (
 	Resources = 100_000
 	// PatternTime is how long one pattern may take to match one value.
 	PatternTime = 250 * time.Millisecond
-	// MessageSize is the size in bytes of the largest message that the language server takes.
-	MessageSize = 64 << 20
 	// GitTime is how long git may take to answer one question.
 	GitTime = 4 * time.Second
 	// GitWalkTime replaces GitTime when git must walk the working tree or the history.
