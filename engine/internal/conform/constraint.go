@@ -56,6 +56,5 @@ func numberTrap(written, converted *value.Value) (model.Fault, bool) {
 		return model.Fault{}, false
 	}
 	d := model.Errorf(model.RuleYAMLTrap, written.Span, "YAML reads this as a number, so the string becomes %s; put it in quotes", converted.Brief())
-	d.Fixes = []model.Fix{{Title: "Put it in quotes", Edits: []model.Edit{{Span: written.Span, Text: "'" + text + "'"}}}}
-	return model.Fault{Diagnostic: d.As(model.Warning), Value: written}, true
+	return model.Fault{Diagnostic: d.Unquoted(), Value: written}, true
 }

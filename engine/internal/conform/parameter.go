@@ -30,7 +30,7 @@ func Parameter(p *model.Parameter, v *value.Value, report func(model.Fault)) *va
 }
 
 func bind(p *model.Parameter, v *value.Value, subject func() string, report func(model.Fault), applies func(*model.Constraint) bool) *value.Value {
-	if p.Hidden || value.Sensitive(p.Name) && p.Type.Kind != schema.Boolean {
+	if p.Secret() {
 		v = v.Hidden()
 	}
 	switch {

@@ -3,12 +3,14 @@ package eval
 import (
 	"errors"
 	"io/fs"
+	"slices"
 
 	"stack-lint/engine/internal/limits"
 	"stack-lint/engine/internal/load"
 	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/read"
 	"stack-lint/engine/internal/source"
+	"stack-lint/engine/internal/spell"
 	"stack-lint/engine/internal/syntax"
 	"stack-lint/engine/internal/value"
 	"stack-lint/schema"
@@ -147,6 +149,13 @@ func formFault(e *model.Expr) (model.Fault, bool) {
 		return model.Fault{}, false
 	}
 	d := model.Errorf(model.RuleFunction, at, "%s %s; write %s: %s", e.Name, problem, e.Name, fn.Usage)
+	keys := slices.Concat(fn.Required, fn.Optional)
+	for _, pair := range e.Arg.Node.Pairs {
+		if !e.Arg.IsCall() && !slices.Contains(keys, pair.Name) && spell.Nearest(pair.Name, slices.Values(keys)) != "" {
+			d = model.Errorf(model.RuleFunction, pair.Key.Span, "%s has no key %s", e.Name, model.Quote(pair.Name)).Suggest(pair.Name, slices.Values(keys))
+			break
+		}
+	}
 	return model.Fault{Diagnostic: d, Early: true, Parsed: !fn.Unparsed}, true
 }
 

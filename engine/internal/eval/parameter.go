@@ -66,7 +66,7 @@ func (s *Stack) bind(p *model.Parameter) *value.Value {
 		}
 		return unknownParameter(p)
 	}
-	if p.Hidden || value.Sensitive(p.Name) && p.Type.Kind != schema.Boolean {
+	if p.Secret() {
 		s.keepSecret(p.Default)
 		s.keepSecret(s.Environment.Default(p.Name))
 		s.keepSecret(s.given[p.Name].Value)

@@ -51,6 +51,10 @@ func (f *frame) Report(fault model.Fault) {
 		case f.ignored && !fault.Parsed && !slices.Contains(aboutOrder, d.Rule):
 			d.Severity = model.Warning
 			d.Message = withAside(d.Message, "these properties are ignored for now")
+		case d.NeedsEnvironment && d.Rule == model.RuleMissingProperty && f.stack.Owner != nil && len(f.stack.Environments) == 0:
+			// This deep, the engine accepts it, and the environment of a deployment may well give the value.
+			d.Severity = model.Warning
+			d.Message = withAside(d.Message, "this fails unless an environment gives a default")
 		case lenient:
 			d.Severity = model.Warning
 			d.Message = withAside(d.Message, "the output will hold an error")

@@ -116,6 +116,13 @@ func (d Diagnostic) Replacing(name, with string, sure bool) Diagnostic {
 	return d
 }
 
+// Unquoted makes the finding a warning about a scalar that needs quotes, which explains the errors at it.
+func (d Diagnostic) Unquoted() Diagnostic {
+	d.Severity, d.Explains = Warning, d.Span
+	d.Fixes = []Fix{{Title: "Put it in quotes", Edits: []Edit{{d.Span, "'" + d.Span.Text() + "'"}}}}
+	return d
+}
+
 // Within narrows a span to the last place in it that spells a name, if there is one.
 func Within(span source.Span, name string) source.Span {
 	if span.Valid() && name != "" {

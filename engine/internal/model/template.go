@@ -37,7 +37,7 @@ type Template struct {
 	Incomplete bool
 	// Transform says how far something rewrites the template before the engine reads it.
 	Transform Transform
-	// MayDeclare reports whether the transform may add a parameter or a resource of a name. It is nil if there is none.
+	// MayDeclare reports whether a transform may add a parameter or a resource of a name, or a faulty line was meant to. It may be nil.
 	MayDeclare func(name string) bool
 	Findings   []Diagnostic
 	// Upfront are the Findings that count as soon as the template is sent along with a stack, used or not.
@@ -118,6 +118,11 @@ type Parameter struct {
 	Constraints     []Constraint
 	Hidden          bool
 	Immutable       bool
+}
+
+// Secret reports whether the parameter's value must not be shown, by its declaration or by its name. It needs a Type.
+func (p *Parameter) Secret() bool {
+	return p.Hidden || value.Sensitive(p.Name) && p.Type.Kind != schema.Boolean
 }
 
 // Constraint is a limit on a parameter.

@@ -32,9 +32,7 @@ func Problems(doc *syntax.Document) []model.Diagnostic {
 	Walk(doc.Root, func(n *syntax.Node) {
 		if (n.Kind == syntax.Int || n.Kind == syntax.Float) && strings.Contains(n.Text, ":") {
 			d := model.Errorf(model.RuleYAMLTrap, n.Span, "YAML reads digits with colons as one number in base 60; put them in quotes")
-			d.Explains = n.Span
-			d.Fixes = []model.Fix{{Title: "Put it in quotes", Edits: []model.Edit{{Span: n.Span, Text: "'" + n.Text + "'"}}}}
-			found = append(found, d.As(model.Warning))
+			found = append(found, d.Unquoted())
 		}
 	})
 	return found

@@ -163,10 +163,10 @@ func (r *reader) suspectCall(n *syntax.Node, inCondition bool) {
 			d.Message = fmt.Sprintf("%s is not called, because its map has other keys too; check their indentation", pair.Name)
 		case len(n.Pairs) > 1:
 			continue
-		case isNewer && (distinctive || inCondition || Fits(newer.Function, pair.Value)):
+		case isNewer && (distinctive || inCondition || fits(newer.Function, pair.Value)):
 			d = r.tooNew(d, "the function "+pair.Name, newer.Version)
 			d.Message += "; here it is plain data"
-		case !inCondition && r.Language.ConditionFunctions[pair.Name] != nil && (distinctive || Fits(r.Language.ConditionFunctions[pair.Name], pair.Value)):
+		case !inCondition && r.Language.ConditionFunctions[pair.Name] != nil && (distinctive || fits(r.Language.ConditionFunctions[pair.Name], pair.Value)):
 			d.Message = pair.Name + " only works in a condition; here it is plain data"
 			d.OnlyExplains = !distinctive
 		case distinctive && r.nearFunction(pair.Name):
@@ -176,6 +176,7 @@ func (r *reader) suspectCall(n *syntax.Node, inCondition bool) {
 			continue
 		}
 		r.report(d)
+		return
 	}
 }
 
@@ -192,8 +193,8 @@ func (r *reader) nearFunction(name string) bool {
 	return false
 }
 
-// Fits reports whether an argument is written in the form that a function takes.
-func Fits(f *model.Function, arg *syntax.Node) bool {
+// fits reports whether an argument is written in the form that a function takes.
+func fits(f *model.Function, arg *syntax.Node) bool {
 	return len(f.Takes) > 0 && FormFault(f, arg) == ""
 }
 

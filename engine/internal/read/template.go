@@ -161,12 +161,17 @@ func (e entries) text(role model.Role) string {
 // keys checks the keys of a map, and the kinds and values that they take.
 func (r *reader) keys(n *syntax.Node, keys model.Keys, where string) entries {
 	found := entries{}
-	for i := range n.Pairs {
+	for i := 0; i < len(n.Pairs); i++ {
 		pair := &n.Pairs[i]
-		key := keys.Named(pair.Name)
-		switch {
+		switch key, skipped := keys.Named(pair.Name), strays(n.Pairs[i:], keys); {
+		case skipped > 0:
+			r.report(model.Errorf(model.RuleStructure, pair.Key.Span, "%s is empty; indent %s under it", model.Quote(pair.Name), model.Quote(n.Pairs[i+1].Name)))
+			found[key.Role], i = nil, i+skipped
 		case key == nil:
 			d := UnknownKey(pair, keys, where)
+			if len(d.Fixes) == 0 && r.slippedIn(pair, keys) {
+				d.Message = fmt.Sprintf("unknown key %s in %s; if it is a name of its own, indent it less", model.Quote(pair.Name), where)
+			}
 			r.report(d)
 			for _, meant := range keys.List {
 				if spell.Nearest(pair.Name, slices.Values([]string{meant.Name})) != "" && !found.mentions(meant.Role) && !keys.Lax {
@@ -195,36 +200,25 @@ func (r *reader) sections(root *syntax.Node) {
 	if n := sections.node(model.RoleMappings); n != nil {
 		r.Mappings = value.FromNode(n)
 	}
-	declarations := func(role model.Role) (all []model.Declaration) {
-		pair := sections[role]
-		if pair == nil || Blank(pair.Value) {
-			return nil
-		}
-		if pair.Value.Kind != syntax.Map {
-			r.report(WrongKind(model.RuleStructure, pair, syntax.Map))
-		}
-		for _, entry := range pair.Value.Pairs {
-			all = append(all, model.Declaration{Name: entry.Name, Key: entry.Key.Span, Node: entry.Value})
-		}
-		return all
-	}
-	parameters, conditions := declarations(model.RoleParameters), declarations(model.RoleConditions)
-	resources, outputs := declarations(model.RoleResources), declarations(model.RoleOutputs)
 	r.Incomplete = r.Incomplete || len(r.Findings) > before
 
 	before = len(r.Findings)
-	for _, d := range parameters {
-		r.Parameters.Add(d.Name, r.parameter(d))
+	for _, d := range r.declarations(sections[model.RoleParameters], r.Language.ParameterKeys, model.RoleType) {
+		r.Parameters.Add(d.Name, quietly(r, d, r.parameter))
 	}
 	r.upfront(before)
-	for _, d := range conditions {
-		r.Conditions.Add(d.Name, r.condition(d))
+	for _, d := range r.declarations(sections[model.RoleConditions], model.Keys{}, model.RoleOther) {
+		r.Conditions.Add(d.Name, r.condition(d.Declaration))
 	}
-	for _, d := range resources {
-		r.Resources.Add(d.Name, r.resource(d))
+	for _, d := range r.declarations(sections[model.RoleResources], r.Language.ResourceKeys, model.RoleType) {
+		resource := quietly(r, d, r.resource)
+		if d.torn {
+			resource.Properties = failed(d.Node)
+		}
+		r.Resources.Add(d.Name, resource)
 	}
-	for _, d := range outputs {
-		r.Outputs.Add(d.Name, r.output(d))
+	for _, d := range r.declarations(sections[model.RoleOutputs], r.Language.OutputKeys, model.RoleValue) {
+		r.Outputs.Add(d.Name, quietly(r, d, r.output))
 	}
 }
 
