@@ -37,8 +37,12 @@ func newTypist(b *testing.B) *typist {
 		path = filepath.Join((&marker.Archive{Files: files, Before: files}).Checkout(b), "stack.yaml")
 	}
 	text := readFile(b, path)
-	at := strings.Index(text, "\nresources:")
-	at += strings.Index(text[at:], "get_param: ") + len("get_param: ")
+	_, resources, _ := strings.Cut(text, "\nresources:")
+	_, rest, found := strings.Cut(resources, "get_param: ")
+	if !found {
+		b.Fatal("the template has no get_param under its resources")
+	}
+	at := len(text) - len(rest)
 	t := &typist{start(b, filepath.Dir(path)), filepath.Base(path), protocol.Position{
 		Line: uint32(strings.Count(text[:at], "\n")), Character: uint32(at - strings.LastIndexByte(text[:at], '\n') - 1),
 	}}
