@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -28,7 +29,8 @@ func (p *planner) restrict(v *verdict) {
 					forbid(c)
 				}
 			}
-		case restriction.Action == "update" && v.action == Update:
+		case restriction.Action == "update" && (v.action == Update || v.replacedByUpdate()):
+			slices.SortStableFunc(v.causes, func(a, b cause) int { return cmp.Compare(b.effect, a.effect) })
 			v.causes[0].locate(p.anyEdit(v))
 			forbid(&v.causes[0])
 		case restriction.Action == "update" && v.action == None && v.after.Child() != nil:
@@ -36,6 +38,13 @@ func (p *planner) restrict(v *verdict) {
 			forbid(&v.causes[0])
 		}
 	}
+}
+
+// replacedByUpdate reports whether the engine only finds that it must replace the resource once it has begun to update it.
+func (v *verdict) replacedByUpdate() bool {
+	return v.action == Replace && !slices.ContainsFunc(v.causes, func(c cause) bool {
+		return c.effect == schema.Replace && (!c.unrestricted || c.owner != nil)
+	})
 }
 
 // anyEdit finds an edit that is a reason to update a resource.

@@ -30,7 +30,8 @@ type Comparer struct {
 	Afresh bool
 
 	// Terms share their arguments, so without a memo a comparison could take exponential time.
-	memo map[[2]*Term]Sameness
+	memo     map[[2]*Term]Sameness
+	reshaped map[*Value]bool
 }
 
 // Equal compares two values of one version.
@@ -251,7 +252,34 @@ func (c *Comparer) renewed(after *Value) Sameness {
 	if c.Renewed != nil && (after.IsTerm(ID) || after.IsTerm(Attribute)) {
 		return c.Renewed(after.Term.Name)
 	}
+	if c.Renewed != nil && after.IsTerm(Call) && c.reshapesRenewed(after) {
+		return Different
+	}
 	return Same
+}
+
+// reshapesRenewed reports whether a value is made of constants and of what replaced resources give, and of
+// some of the latter. A call counts only if it gives a text or a list: a query or a test may drop what is new.
+func (c *Comparer) reshapesRenewed(v *Value) bool {
+	parts := v.Items
+	switch {
+	case v.IsTerm(ID) || v.IsTerm(Attribute):
+		return c.Renewed(v.Term.Name) == Different
+	case v.IsTerm(Concatenation), v.IsTerm(Call) && !v.Term.Table && (v.As == schema.String || v.As == schema.List):
+		parts = v.Term.Args
+	case v.Kind != List:
+		return false
+	}
+	result, ok := c.reshaped[v]
+	if !ok {
+		result = slices.ContainsFunc(parts, func(part *Value) bool { return !part.Known() }) &&
+			!slices.ContainsFunc(parts, func(part *Value) bool { return !part.Known() && !c.reshapesRenewed(part) })
+		if c.reshaped == nil {
+			c.reshaped = map[*Value]bool{}
+		}
+		c.reshaped[v] = result
+	}
+	return result
 }
 
 func shapesClash(a, b schema.Kind) bool {

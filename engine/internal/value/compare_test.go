@@ -30,6 +30,8 @@ func TestCompare(t *testing.T) {
 		"an id that stays":              {idOf("kept"), idOf("kept"), Same},
 		"an id that is renewed":         {idOf("replaced"), idOf("replaced"), Different},
 		"an id that may be renewed":     {idOf("doubtful"), idOf("doubtful"), Maybe},
+		"a part of a renewed id":        {NewCall(schema.String, "split", idOf("replaced")), NewCall(schema.String, "split", idOf("replaced")), Different},
+		"a query of a renewed id":       {NewCall(schema.Any, "query", idOf("replaced")), NewCall(schema.Any, "query", idOf("replaced")), Maybe},
 		"two ids":                       {idOf("kept"), idOf("other"), Different},
 		"an id and a name":              {idOf("kept"), s("private"), Different},
 		"an id and one that was pasted": {idOf("kept"), s("0e5f3a6c-7a0b-4f43-9d2e-5b1c8a9f7d10"), Maybe},
