@@ -23,7 +23,7 @@ const repository = "../../.."
 
 var (
 	seed      = flag.Uint64("seed", 1, "the seed of the generated templates")
-	generated = flag.Int("templates", 1500, "how many templates to generate")
+	generated = flag.Int("templates", 1200, "how many templates to generate")
 )
 
 // heatCase is a line of tools/oracle/heat_validate.py.

@@ -74,7 +74,7 @@ func (s *Stack) bind(p *model.Parameter) *value.Value {
 	switch {
 	case s.Owner != nil:
 		return s.passed(p, s.Owner.argument(p.Name), fallback)
-	case slices.Contains(s.Masked, p.Name) && s.Input.Parameters[p.Name] == "":
+	case slices.Contains(s.Masked, p.Name) && s.Parameters[p.Name] == "":
 		return unknownParameter(p)
 	case s.Given(p.Name) != nil:
 		return conform.Parameter(p, s.Given(p.Name), report)

@@ -29,6 +29,9 @@ var GetParam = &model.Function{
 		if !name.MayBe(schema.String) || name.Empty() {
 			return c.Want(name, "the name of the parameter", "a string")
 		}
+		if name.IsTerm(value.ID) {
+			return c.Fail(name, "%s is not the name of a parameter; use get_resource alone", name.Brief())
+		}
 		found := c.Parameter(name, c.Span()).Select(path...)
 		switch {
 		case found == nil:

@@ -25,6 +25,8 @@ var registryOptions = map[string][]string{
 	"restricted_actions": {"update", "replace"},
 }
 
+var sinkKeys = model.Keys{List: []model.Key{{Name: "type"}, {Name: "target"}, {Name: "ttl"}}}
+
 type environmentReader struct{ *model.EnvironmentFile }
 
 func (r environmentReader) report(d model.Diagnostic) { r.Findings = append(r.Findings, d) }
@@ -83,7 +85,10 @@ func (r environmentReader) eventSinks(pair *syntax.Pair) {
 		r.report(read.WrongKind(model.RuleEnvironment, pair, syntax.List))
 	}
 	for _, sink := range pair.Value.Items {
-		if kind := sink.Get("type"); kind == nil {
+		unknown := slices.IndexFunc(sink.Pairs, func(pair syntax.Pair) bool { return sinkKeys.Named(pair.Name) == nil })
+		if unknown >= 0 {
+			r.report(read.UnknownKey(&sink.Pairs[unknown], sinkKeys, "an event sink"))
+		} else if kind := sink.Get("type"); kind == nil || sink.Get("target") == nil {
 			r.report(model.Errorf(model.RuleEnvironment, sink.Span, "an event sink must be a map with a type and a target"))
 		} else if kind.Text != "zaqar-queue" {
 			r.report(model.Errorf(model.RuleEnvironment, kind.Span, "the only type of event sink is zaqar-queue"))

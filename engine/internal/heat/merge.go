@@ -156,6 +156,8 @@ func (m merger) strategy(field value.Field, file *model.EnvironmentFile) string 
 func mergeValues(declared *model.Parameter, earlier, later *value.Value, deep bool) *value.Value {
 	switch {
 	case declared == nil:
+	case declared.Type == function.StringParameter && (later.Kind != value.String || earlier.Kind != value.String && earlier.Kind != value.Null):
+		return nil
 	case declared.Type == function.JSONParameter:
 		// Heat reads JSON text only in the later file.
 		later = cmp.Or(declared.Type.Convert(later), later)

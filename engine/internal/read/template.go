@@ -183,7 +183,7 @@ func (r *reader) keys(n *syntax.Node, keys model.Keys, where string) entries {
 			d.Rule = model.RuleVersion
 			r.report(d)
 			found[key.Role] = nil
-		case len(key.Kinds) > 0 && !slices.Contains(key.Kinds, pair.Value.Kind) && !(key.Calls && r.isCall(pair.Value, key.Role)):
+		case len(key.Kinds) > 0 && !slices.Contains(key.Kinds, pair.Value.Kind) && (!key.Calls || !r.isCall(pair.Value, key.Role)):
 			r.report(WrongKind(model.RuleStructure, pair, key.Kinds...))
 			found[key.Role] = nil
 		default:
