@@ -56,7 +56,7 @@ func (r *Resource) mayNest(template *model.Template) bool {
 	s, at, recurs := r.Stack, r.TypeName.Span, false
 	for outer := s; template != nil; outer = outer.Owner.Stack {
 		// A condition may end the recursion, if the environment and not the template names the file.
-		recurs = recurs || outer.Template == template
+		recurs = recurs || outer.Template != nil && outer.Template.Doc == template.Doc
 		if recurs && (r.Definition == nil || r.Definition.Condition == nil) && r.Resolution().Alias == nil {
 			d := model.Errorf(model.RuleIncludeLoop, model.Within(at, r.TypeName.Str), "%s includes itself", r.Type().Name)
 			r.Report(model.Fault{Diagnostic: d})

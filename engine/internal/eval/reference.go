@@ -45,7 +45,7 @@ func (f *frame) refer(name *value.Value, path []*value.Value, at source.Span, ea
 			return nil, value.Of(value.Failed)
 		}
 	}
-	if f.resource != nil && !f.blank {
+	if r := f.resource; r != nil && !f.blank && (r.Definition == nil || !r.Definition.Rewritten) {
 		f.resource.Needs = append(f.resource.Needs, Need{target, model.Within(name.Span, name.Str), max(f.reach, target.Reach())})
 	}
 	return target, nil
@@ -121,7 +121,8 @@ func (r *Resource) unknownAttribute(as schema.Kind, path []*value.Value, at sour
 	// What repeats a property, or another resource's id, may be shared between resources.
 	if t := r.Type(); t != nil && len(path) > 0 {
 		name := path[0].Str
-		term.Distinct = t.Properties.Fields[name] == nil && !strings.HasSuffix(name, "_id") && !r.Opaque()
+		term.Distinct = t.Properties.Fields[name] == nil && !strings.HasSuffix(name, "_id") && !r.Opaque() &&
+			(r.Composite() == nil || r.Composite().OutputPrefix == "")
 	}
 	return value.NewUnknown(as, term).At(at)
 }

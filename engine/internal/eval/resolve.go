@@ -12,6 +12,7 @@ import (
 	"stack-lint/engine/internal/load"
 	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/source"
+	"stack-lint/engine/internal/spell"
 	"stack-lint/engine/internal/value"
 	"stack-lint/schema"
 )
@@ -109,6 +110,13 @@ func (r *Resource) unknownType(t *resolved) {
 		candidates = append(candidates, alias.Name)
 	}
 	plain := d.Message
+	// Another publisher's type often has the name of one of the platform's own.
+	if publisher, _, _ := strings.Cut(name.Str, "::"); s.Platform.NewerType != nil && s.Platform.NewerType(name.Str) {
+		candidates = slices.DeleteFunc(candidates, func(candidate string) bool {
+			own, _, _ := strings.Cut(candidate, "::")
+			return !spell.OneApart(strings.ToLower(own), strings.ToLower(publisher))
+		})
+	}
 	d = d.Suggest(name.Str, slices.Values(candidates))
 	switch extension := filepath.Ext(name.Str); {
 	case d.Message != plain:

@@ -12,6 +12,7 @@ import (
 	"stack-lint/engine/internal/limits"
 	"stack-lint/engine/internal/load"
 	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/read"
 	"stack-lint/engine/internal/source"
 	"stack-lint/engine/internal/value"
 	"stack-lint/schema"
@@ -101,6 +102,7 @@ func New(in Input) (*Stack, error) {
 			s.given[name] = value.Field{Name: name, Value: value.NewString(in.Parameters[name]).At(p.Key)}
 		}
 	}
+	s.declare()
 	return s, nil
 }
 
@@ -109,13 +111,21 @@ func (run *Run) newStack(template *model.Template, environment model.Environment
 	if owner != nil {
 		s.Depth, s.Reach = owner.Stack.Depth+1, owner.Reach()
 	}
-	if template != nil {
-		s.Complete = template.Language != nil && !template.Incomplete
-		for _, definition := range template.Resources.All {
-			s.add(&Resource{Name: definition.Name, Span: definition.Key, Definition: definition, TypeName: definition.Type})
-		}
+	if template != nil && owner != nil {
+		s.declare()
 	}
 	return s
+}
+
+// declare adds the template's resources, once the parameters can be read.
+func (s *Stack) declare() {
+	if s.Template.Unrolls {
+		s.Template = read.Unrolled(s.Template.Doc, s.Platform, s.frame().eval)
+	}
+	s.Complete = s.Template.Language != nil && !s.Template.Incomplete
+	for _, definition := range s.Template.Resources.All {
+		s.add(&Resource{Name: definition.Name, Span: definition.Key, Definition: definition, TypeName: definition.Type})
+	}
 }
 
 func (s *Stack) add(r *Resource) {

@@ -42,6 +42,11 @@ type Template struct {
 	Findings   []Diagnostic
 	// Upfront are the Findings that count as soon as the template is sent along with a stack, used or not.
 	Upfront []Diagnostic
+
+	// Unrolls is set when the declarations depend on values, so that each stack reads the file again with its own.
+	Unrolls bool
+	// Evaluate gives Language.Prepare the value of a node that reads no resource. It is nil if that is up to the stack, and there is none.
+	Evaluate func(n *syntax.Node) *value.Value
 }
 
 // Lacks reports whether a name that the template does not declare is surely not there.
@@ -151,6 +156,8 @@ type Resource struct {
 	DependsOn     []Reference
 	// Keys holds the other keys by their role: RoleMetadata and so on.
 	Keys map[Role]*Expr
+	// Rewritten means that a transform makes several resources of it, so it need not wait for all that it names.
+	Rewritten bool
 }
 
 // Output is a result of a template.

@@ -20,6 +20,11 @@ type reader struct {
 
 // Template reads a document as a template of a platform. Faults become its Findings.
 func Template(doc *syntax.Document, platform *model.Platform) *model.Template {
+	return Unrolled(doc, platform, func(e *model.Expr) *value.Value { return e.Const })
+}
+
+// Unrolled is Template for one stack, whose values decide what the loops declare.
+func Unrolled(doc *syntax.Document, platform *model.Platform, evaluate func(*model.Expr) *value.Value) *model.Template {
 	r := &reader{Template: &model.Template{Doc: doc, Findings: Problems(doc)}, platform: platform}
 	root := doc.Root
 	if root == nil || !r.chooseLanguage(root) {
@@ -31,7 +36,8 @@ func Template(doc *syntax.Document, platform *model.Platform) *model.Template {
 		}
 	}
 	if r.Language.Prepare != nil {
-		root = r.Language.Prepare(r.Template, root)
+		r.Evaluate = func(n *syntax.Node) *value.Value { return evaluate(r.expression(n, true)) }
+		root, r.Evaluate = r.Language.Prepare(r.Template, root), nil
 	}
 	r.sections(root)
 	r.settleReferences()
