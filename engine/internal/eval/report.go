@@ -23,6 +23,9 @@ func (f *frame) Report(fault model.Fault) {
 	if reach == model.Dormant && (v.Travelled() && !ofType && !v.Is(value.Unknown) || d.NeedsEnvironment) {
 		return
 	}
+	if reach == model.Dormant && f.shapedByCondition(d, v) {
+		return
+	}
 	if t := f.stack.Template; d.NeedsEnvironment && f.stack.BrokenEnvironment() || t != nil && t.Transform == model.RewritesAll {
 		return
 	}
@@ -60,7 +63,8 @@ func (f *frame) Report(fault model.Fault) {
 			d.Message = withAside(d.Message, "the output will hold an error")
 		case fault.OfType && !platform.TypedAttributes && !f.blank && isAttribute(v):
 			d.Severity = model.Warning
-		case !ofType && f.lenientDefaults(fault) && v.Came(value.UseDefault):
+		case !ofType && f.lenientDefaults(fault) && v.Came(value.UseDefault),
+			!ofType && platform.LenientDefaults && d.Rule != model.RuleUnknownAttribute && v.Came(value.ReadAttribute):
 			d.Severity = model.Warning
 		}
 	}
@@ -84,6 +88,20 @@ func (f *frame) span() source.Span {
 func standsIn(v *value.Value) bool {
 	null := v.Is(value.Null)
 	return v != nil && v.Empty() && ((null || v.Made != nil) && v.Came(value.UseDefault) || null && isAttribute(v))
+}
+
+// shapedByCondition reports whether a fault lies in which keys or items there are, and conditionals have a say in that.
+func (f *frame) shapedByCondition(d model.Diagnostic, v *value.Value) (shaped bool) {
+	switch {
+	case d.Rule == model.RuleResourceRule && f.resource != nil:
+		f.resource.Written().Sources(func(part *value.Value) bool {
+			shaped = part.Untaken != nil || part.Dropped.Came(value.Branch)
+			return !shaped
+		})
+	case d.Rule == model.RuleMissingProperty || d.Rule == model.RulePropertyValue:
+		shaped = v != nil && v.Dropped.Came(value.Branch)
+	}
+	return shaped
 }
 
 func isAttribute(v *value.Value) bool {
