@@ -17,6 +17,9 @@ func violation(c *schema.Constraint, v *value.Value, subject func() string) (mod
 		return model.Fault{}, false
 	}
 	broken := constraint.Check(c, v.Plain())
+	if broken == nil && c.Unique {
+		broken = repeatedUnknown(v.Items)
+	}
 	if broken == nil {
 		return model.Fault{}, false
 	}
@@ -43,6 +46,18 @@ func violation(c *schema.Constraint, v *value.Value, subject func() string) (mod
 		}
 	}
 	return fault, true
+}
+
+// repeatedUnknown finds an item that is not known, but certainly equals an earlier one: a second reference to one resource, say.
+func repeatedUnknown(items []*value.Value) *constraint.Violation {
+	const mostCompared = 200
+	for i, item := range items[:min(len(items), mostCompared)] {
+		if item.Is(value.Unknown) && !item.IsTerm(value.Choice) &&
+			slices.ContainsFunc(items[:i], func(earlier *value.Value) bool { return value.Equal(earlier, item) == value.Same }) {
+			return &constraint.Violation{Expected: "not repeat an item", Item: i}
+		}
+	}
+	return nil
 }
 
 // numberTrap warns of a number that does not come back as it was written when it is used as a string.
