@@ -18,6 +18,11 @@ func (s *Stack) Parameter(name string) *value.Value {
 		return nil
 	}
 	return memo(&s.parameters, name, func() *value.Value {
+		// A faulty default has no value, but its text is a secret all the same.
+		written := p.Node.Get(s.Template.Language.ParameterKeys.For(model.RoleDefault).Name)
+		if written != nil && (p.Default == nil || p.Default.Opaque()) && (p.Hidden || value.Sensitive(p.Name)) {
+			s.keepSecret(value.FromNode(written))
+		}
 		if p.Type == nil || !s.spend(parameterCost, p.Key) {
 			return value.Of(value.Failed)
 		}
