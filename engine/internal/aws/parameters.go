@@ -5,16 +5,22 @@ import (
 
 	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/read"
+	"stack-lint/engine/internal/source"
+	"stack-lint/engine/internal/spell"
 	"stack-lint/engine/internal/syntax"
 	"stack-lint/engine/internal/value"
 	"stack-lint/schema"
 )
 
-// readParameters reads the AWS CLI's lists, CodePipeline's template configuration, and a plain map of values.
+// readParameters reads the AWS CLI's lists, CodePipeline's template configuration,
+// Git sync's deployment file, a plain map of values, and lines of Key=Value.
 func readParameters(doc *syntax.Document) *model.EnvironmentFile {
 	file := &model.EnvironmentFile{Doc: doc, Findings: read.Problems(doc), Broken: doc.Root == nil}
 	refuse := func(n *syntax.Node, message string) {
 		file.Findings, file.Broken = append(file.Findings, model.Errorf(model.RuleEnvironment, n.Span, "%s", message)), true
+	}
+	if fields := assignments(doc.File); fields != nil {
+		return &model.EnvironmentFile{Doc: doc, Parameters: fields}
 	}
 	n := doc.Root
 	if n == nil {
@@ -26,7 +32,7 @@ func readParameters(doc *syntax.Document) *model.EnvironmentFile {
 		}
 	}
 	switch {
-	case n.Kind == syntax.Null, n == doc.Root && (n.Get("Tags").Is(syntax.Map) || n.Get("StackPolicy").Is(syntax.Map)):
+	case n.Kind == syntax.Null, n == doc.Root && (n.Get("Tags").Is(syntax.Map) || n.Get("StackPolicy").Is(syntax.Map) || n.Get("template-file-path") != nil):
 	case n.Kind == syntax.Map:
 		file.Parameters = value.FromNode(n).Fields
 	case n.Kind != syntax.List:
@@ -50,13 +56,36 @@ func readParameters(doc *syntax.Document) *model.EnvironmentFile {
 	return file
 }
 
+// assignments reads a file whose every line is Key=Value, a comment or blank, and else returns nil.
+func assignments(file *source.File) (fields []value.Field) {
+	at := 0
+	for line := range strings.Lines(file.Text) {
+		start := at
+		at += len(line)
+		line = strings.TrimRight(line, " \t\r\n")
+		if line == "" || line[0] == '#' {
+			continue
+		}
+		key, text, assigns := strings.Cut(line, "=")
+		if !assigns || key == "" || strings.ContainsAny(key, " \t:\"'[{") {
+			return nil
+		}
+		given := value.NewString(text).At(file.Span(start+len(key)+1, start+len(line)))
+		fields = append(fields, value.Field{Name: key, Key: file.Span(start, start+len(key)), Value: given})
+	}
+	return fields
+}
+
 func merge(files []*model.EnvironmentFile, top *model.Template, types schema.Provider, report func(model.Diagnostic)) model.Environment {
 	var parameters value.MapBuilder
 	for _, file := range files {
 		for _, field := range file.Parameters {
-			if parameters.Set(field); top.Language != nil && !top.Incomplete && top.Parameters.Get(field.Name) == nil {
+			if parameters.Set(field); top.Language != nil && !top.Incomplete && top.Transform != model.RewritesAll && top.Parameters.Get(field.Name) == nil {
 				d := model.Errorf(model.RuleUndefinedParameter, field.Key, "the template has no parameter %s", model.Quote(field.Name))
 				report(d.Suggest(field.Name, top.Parameters.Names()))
+				if meant := spell.Nearest(field.Name, top.Parameters.Names()); meant != "" && parameters.Get(meant) == nil {
+					parameters.Set(value.Field{Name: meant, Key: field.Key, Value: value.Of(value.Failed)})
+				}
 			}
 		}
 	}

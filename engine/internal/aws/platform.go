@@ -6,7 +6,6 @@ import (
 	"strings"
 	"sync"
 
-	"stack-lint/engine/internal/aws/provider"
 	"stack-lint/engine/internal/cfn"
 	"stack-lint/engine/internal/function"
 	"stack-lint/engine/internal/model"
@@ -20,14 +19,15 @@ var Platform = sync.OnceValue(func() *model.Platform {
 		Name: "aws", Title: "CloudFormation",
 		Dialects: []*model.Dialect{cfn.AWSDialect()},
 
-		Catalog: func() schema.Provider { return schema.AWS() }, Provider: provider.New,
+		Catalog: func() schema.Provider { return schema.AWS() }, Provider: newProvider,
 		NewerType: newerType,
 
 		ReadEnvironment: readParameters, Merge: merge,
 
 		Values: model.Coercion{Scalar: scalar, Deferred: dynamicReference},
 		Composites: map[string]*model.Composite{
-			"AWS::CloudFormation::Stack": {TemplateProperty: "TemplateURL", ParametersProperty: "Parameters", OutputPrefix: "Outputs."},
+			"AWS::CloudFormation::Stack":   {TemplateProperty: "TemplateURL", ParametersProperty: "Parameters", OutputPrefix: "Outputs."},
+			"AWS::Serverless::Application": {TemplateProperty: "Location", ParametersProperty: "Parameters", OutputPrefix: "Outputs."},
 		},
 		Nesting: model.Nesting{ByProperty: true},
 

@@ -2,11 +2,14 @@ package cfn
 
 import (
 	"encoding/base64"
+	"net/netip"
 	"slices"
 	"strings"
 
 	"stack-lint/engine/internal/function"
 	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/read"
+	"stack-lint/engine/internal/source"
 	"stack-lint/engine/internal/syntax"
 	"stack-lint/engine/internal/value"
 	"stack-lint/schema"
@@ -18,9 +21,9 @@ var getAtt = &model.Function{
 	Names: []model.NameKind{model.ResourceName, model.AttributeName},
 	References: func(arg *model.Expr) (refs []model.Reference) {
 		names := []*value.Value{}
-		if arg.Is(syntax.String) {
+		if arg.Const.Is(value.String) {
 			names = dotted(arg.Const)
-		} else if arg.Is(syntax.List) {
+		} else if isList(arg) {
 			for i := range min(len(arg.Node.Items), 2) {
 				names = append(names, arg.Index(i).Const)
 			}
@@ -40,9 +43,32 @@ var getAtt = &model.Function{
 				return c.Want(name, "each name", "a string")
 			}
 		}
-		return c.Attribute(names[0], names[1:], c.Span())
+		if arg := c.Expr.Arg; isList(arg) && arg.Index(0).IsCall() && !mayBeRewritten(c) {
+			return c.Refuse(nil, "%s", needsTransform("a call as the resource's name", extensionsTransform))
+		}
+		return attribute(c, names[0], names[1], c.Span())
 	},
 }
+
+// stackAttributes are those that a nested stack has besides its outputs.
+var stackAttributes = []string{"ChangeSetId", "CreationTime", "LastUpdateTime", "ParentId", "RootId", "StackId", "StackStatus"}
+
+func attribute(c *model.Call, resource, name *value.Value, at source.Span) *value.Value {
+	r := c.Template().Resources.Get(resource.Str)
+	if r != nil && r.Type.Str == "AWS::CloudFormation::Stack" && name.Quotable() &&
+		!strings.HasPrefix(name.Str, "Outputs.") && !slices.Contains(stackAttributes, name.Str) {
+		d := model.Errorf(model.RuleUnknownAttribute, name.Span, "a nested stack has no attribute %s; its outputs are read as Outputs.Name", name.Brief())
+		c.Report(model.Fault{Diagnostic: d})
+		return value.Of(value.Failed)
+	}
+	return c.Attribute(resource, []*value.Value{name}, at)
+}
+
+// mayBeRewritten reports whether a transform may resolve a call before CloudFormation sees where it stands.
+func mayBeRewritten(c *model.Call) bool { return c.Template().Doc.Root.Get("Transform") != nil }
+
+// isList reports whether an expression is written as a list whose items could be read.
+func isList(e *model.Expr) bool { return e.Is(syntax.List) && !e.Const.Is(value.Failed) }
 
 // dotted cuts "Resource.Attribute" at its first dot, and places each part where it is written.
 func dotted(spelling *value.Value) []*value.Value {
@@ -74,42 +100,6 @@ func attributeReferences(names []*value.Value) (refs []model.Reference) {
 	return refs
 }
 
-var awsIf = func() *model.Function {
-	f := *function.If(3)
-	choose := f.Eval
-	f.Eval = func(c *model.Call) *value.Value {
-		if arg := c.Expr.Arg; arg.Is(syntax.List) && !arg.Index(0).Is(syntax.String) {
-			return c.Refuse(value.Of(value.Null).At(arg.Node.Items[0].Span), "the first item must be the name of a condition")
-		}
-		return choose(c)
-	}
-	return &f
-}()
-
-var namedCondition = &model.Function{
-	Doc: "The value of a named condition.", Usage: "name", Takes: text, Names: []model.NameKind{model.ConditionName},
-	Eval: func(c *model.Call) *value.Value { return c.Condition(c.Args, model.Reached) },
-}
-
-// onConditions restricts a function of conditions to booleans: a name must be wrapped in Condition.
-func onConditions(lenient *model.Function, most int) *model.Function {
-	f := *lenient
-	f.Max, f.Names, f.Variadic = most, nil, false
-	f.Eval = func(c *model.Call) *value.Value {
-		operands := c.Args.Parts()
-		for i, operand := range operands {
-			if word := strings.ToLower(operand.Str); word == "true" || word == "false" {
-				operands[i] = value.NewBool(word == "true").From(operand)
-			} else if operand.Kind == value.String {
-				return c.Refuse(operand, "each item must be a condition; to use a named one, write {Condition: name}")
-			}
-		}
-		c.Args = value.NewList(operands...)
-		return lenient.Eval(c)
-	}
-	return &f
-}
-
 // readsResource reports whether a value is only there once a resource has been created.
 func readsResource(c *model.Call, e *model.Expr) bool {
 	switch {
@@ -119,6 +109,10 @@ func readsResource(c *model.Call, e *model.Expr) bool {
 		return true
 	case e.Name == "Ref":
 		return c.Template().Resources.Get(e.Arg.Node.Text) != nil
+	case e.Name == "Fn::Sub" && slices.ContainsFunc(subReferences(e.Arg), func(ref model.Reference) bool {
+		return ref.Kind != model.AttributeName && c.Template().Resources.Get(ref.Name) != nil
+	}):
+		return true
 	}
 	return readsResource(c, e.Arg) || slices.ContainsFunc(e.Items, func(item *model.Expr) bool { return readsResource(c, item) })
 }
@@ -127,8 +121,13 @@ var awsFindInMap = &model.Function{
 	Doc: findInMap.Doc, Usage: findInMap.Usage, Takes: function.List, Min: 3, Max: 4, Names: findInMap.Names,
 	Eval: written(3, func(c *model.Call, args []*value.Value) *value.Value {
 		for i := range 3 {
-			if readsResource(c, c.Expr.Arg.Index(i)) {
-				return c.Refuse(nil, "a key cannot depend on a resource")
+			if key := c.Expr.Arg.Index(i); readsResource(c, key) {
+				d := model.Errorf(model.RuleFunction, c.Span(), "%s: a key cannot depend on a resource", c.Expr.Name)
+				if key.Name != "Fn::GetAtt" {
+					d.Severity = model.Warning
+				}
+				c.Report(model.Fault{Diagnostic: d, Early: true})
+				return c.Unknown(schema.Any)
 			}
 		}
 		if len(args) == 3 {
@@ -147,8 +146,8 @@ var awsFindInMap = &model.Function{
 
 // extension evaluates something that only exists under the language extensions.
 func extension(c *model.Call, what string, eval func() *value.Value) *value.Value {
-	if !slices.Contains(transformsOf(c.Template().Doc.Root), extensionsTransform) {
-		return c.Refuse(nil, "%s needs \"Transform: %s\" in the template", what, extensionsTransform)
+	if !extended(c.Template()) {
+		return c.Refuse(nil, "%s", needsTransform(what, extensionsTransform))
 	}
 	return eval()
 }
@@ -158,19 +157,64 @@ var awsSelect = &model.Function{
 	Eval: written(2, func(c *model.Call, args []*value.Value) *value.Value {
 		index, list := function.Integer(args[0]), args[1]
 		switch {
-		case index == nil || index.Int < 0:
+		case index == nil || index.Int < 0 || args[0].Is(value.Bool):
 			return c.Want(args[0], "the index", "an integer from 0 on")
 		case !list.MayBe(schema.List):
 			return c.Want(list, "the second item", "a list")
 		}
-		if item := list.Select(index); item != nil {
+		item := list.Select(index)
+		if item.IsTerm(value.Choice) {
+			// The list of one branch may be too short, and never be read.
+			item = item.MapBranches(func(branch *value.Value) *value.Value {
+				if branch.Missing() {
+					return c.Unknown(schema.Any)
+				}
+				return branch
+			})
+		}
+		if item != nil {
 			return item.Via(value.Hop{Span: c.Span(), Because: c.Args})
 		}
 		if list.Dropped != nil {
 			return c.Unknown(schema.Any)
 		}
-		return c.Fail(function.Culprit(args[0].Span, args...), "there is no item %s: the list has %s", index.Brief(), value.Count(len(list.Items), "item"))
+		d := model.Errorf(model.RuleFunction, args[0].Span, "%s: there is no item %s: the list has %s", c.Expr.Name, index.Brief(), value.Count(len(list.Items), "item"))
+		if index.Travelled() || len(list.Hops()) > 0 || list.Came(value.ReadParameter) {
+			// Such a call is often guarded by a condition on the length of the list.
+			c.Report(model.Fault{Diagnostic: d.As(model.Warning), Value: function.Culprit(args[0].Span, args...)})
+			return c.Unknown(schema.Any)
+		}
+		c.Report(model.Fault{Diagnostic: d})
+		return value.Of(value.Failed)
 	}),
+}
+
+var (
+	awsJoin  = delimited(function.Join(function.Scalars|function.Lowercase, false), nil)
+	awsSplit = delimited(split, function.Split)
+)
+
+// delimited restricts a function to a delimiter that is written out, and lets it take any scalar as a text.
+// If eval is not nil, it takes the place of the function's own.
+func delimited(lenient *model.Function, eval func(c *model.Call, delimiter, text *value.Value) *value.Value) *model.Function {
+	f := *lenient
+	f.Eval = written(2, func(c *model.Call, args []*value.Value) *value.Value {
+		if c.Expr.Arg.Index(0).IsCall() && !mayBeRewritten(c) {
+			return c.Refuse(nil, "the delimiter must be written out")
+		}
+		for i, arg := range args {
+			if arg.Scalar() && arg.Kind != value.String {
+				args[i] = value.NewString(arg.JSONText()).From(arg)
+			} else if arg.Is(value.Unknown) && isText(arg) && arg.Shape() != schema.Any {
+				args[i] = arg.Typed(schema.String)
+			}
+		}
+		if c.Args = value.NewList(args...).Rebuilt(c.Args); eval != nil {
+			return eval(c, args[0], args[1])
+		}
+		return lenient.Eval(c)
+	})
+	return &f
 }
 
 // isText reports whether CloudFormation would take a value as a string.
@@ -197,6 +241,9 @@ var cidr = &model.Function{
 		if !args[0].MayBe(schema.String) {
 			return c.Want(args[0], "the block", "a string")
 		}
+		if _, err := netip.ParsePrefix(args[0].Str); err != nil && !args[0].Opaque() && !strings.Contains(args[0].Str, "{{") {
+			return c.Want(args[0], "the block", "a CIDR such as 10.0.0.0/16")
+		}
 		for i, arg := range args[1:] {
 			if args[i+1] = function.Integer(arg); args[i+1] == nil {
 				return c.Want(arg, "the count and the bits", "integers")
@@ -204,6 +251,8 @@ var cidr = &model.Function{
 		}
 		count := args[1]
 		switch {
+		case len(args) == 3 && !args[2].Opaque() && (args[2].Int < 1 || args[2].Int > 128):
+			return c.Fail(args[2], "the host bits must be from 1 to 128")
 		case count.Opaque():
 			return c.Unknown(schema.List)
 		case count.Int < 1 || count.Int > 256:
@@ -225,7 +274,9 @@ var importValue = &model.Function{
 		case !isText(c.Args):
 			return c.Want(c.Args, "the name", "a string")
 		case readsResource(c, c.Expr.Arg):
-			return c.Refuse(c.Args, "the name cannot depend on a resource")
+			return c.Refuse(nil, "the name cannot depend on a resource")
+		case c.Expr.Arg.Name == c.Expr.Name:
+			return c.Refuse(nil, "the name cannot be imported itself")
 		}
 		return c.Result(value.NewCall(schema.String, "import", c.Args))
 	},
@@ -262,7 +313,42 @@ var toJSONString = &model.Function{
 var transform = &model.Function{
 	Doc: "A macro that rewrites the map that holds it.", Usage: "{Name: macro, Parameters: {name: value}}", Lazy: true,
 	Eval: func(c *model.Call) *value.Value {
-		c.Args = value.FromNode(c.Expr.Arg.Node)
+		inputs := []*value.Value{value.FromNode(c.Expr.Arg.Node)}
+		read.Walk(c.Expr.Arg.Node, func(n *syntax.Node) {
+			for _, name := range namesRead(n) {
+				if c.Template().Parameters.Get(name.Str) != nil {
+					inputs = append(inputs, c.Parameter(name, n.Span))
+				}
+			}
+		})
+		c.Args = value.NewList(inputs...)
 		return c.Unknown(schema.Any)
+	},
+}
+
+var rainDirective = &model.Function{
+	Doc: "A value that `rain pkg` puts in before the template is deployed.", Usage: "argument", Lazy: true, Eval: transform.Eval,
+}
+
+// namesRead lists the names in a node that is a call of Ref, or a text for Fn::Sub.
+func namesRead(n *syntax.Node) (names []*value.Value) {
+	if name := argument(n, "Ref"); name != nil {
+		return []*value.Value{value.NewString(name.Text).At(name.Span)}
+	}
+	for _, s := range segments(value.NewString(n.Text).At(n.Span)) {
+		if s.variable != nil {
+			names = append(names, s.variable)
+		}
+	}
+	return names
+}
+
+var awsGetAZs = &model.Function{
+	Doc: getAZs.Doc, Usage: getAZs.Usage,
+	Eval: func(c *model.Call) *value.Value {
+		if !c.Args.Missing() && !isText(c.Args) {
+			return c.Want(c.Args, "the region", "a string")
+		}
+		return getAZs.Eval(c)
 	},
 }

@@ -24,7 +24,7 @@ type segment struct {
 
 // segments cuts a text at its variables, each placed where it is written if it can be found there.
 func segments(template *value.Value) (all []segment) {
-	rest, literal := template.Str, ""
+	rest := template.Str
 	source, searched := "", 0
 	if template.Span.Valid() && template.Made == nil {
 		source = template.Span.Text()
@@ -34,9 +34,9 @@ func segments(template *value.Value) (all []segment) {
 		name, following, closed := strings.Cut(after, "}")
 		switch {
 		case !opened || !closed:
-			return append(all, segment{literal: literal + rest})
-		case strings.HasPrefix(name, "!"):
-			all, literal, rest = append(all, segment{literal: literal + before + "${"}), "", after[1:]
+			return append(all, segment{literal: rest})
+		case strings.HasPrefix(strings.TrimSpace(name), "!"):
+			all, rest = append(all, segment{literal: before + "${"}), strings.Replace(after, "!", "", 1)
 			continue
 		}
 		span := template.Span
@@ -46,14 +46,14 @@ func segments(template *value.Value) (all []segment) {
 		} else {
 			source, searched = "", 0
 		}
-		all = append(all, segment{literal + before, value.NewString(strings.TrimSpace(name)).At(span)})
-		literal, rest = "", following
+		all = append(all, segment{before, value.NewString(strings.TrimSpace(name)).At(span)})
+		rest = following
 	}
 }
 
 func subReferences(arg *model.Expr) (refs []model.Reference) {
 	template, own := arg, (*syntax.Node)(nil)
-	if arg.Is(syntax.List) && len(arg.Node.Items) == 2 {
+	if isList(arg) && len(arg.Node.Items) == 2 {
 		template, own = arg.Index(0), arg.Node.Items[1]
 	}
 	if !template.Const.Is(value.String) {
@@ -76,7 +76,13 @@ func evalSub(c *model.Call) *value.Value {
 	if len(c.Args.Items) == 2 {
 		template, own = c.Args.Index(0), c.Args.Index(1)
 	}
+	text := c.Expr.Arg
+	if text.Is(syntax.List) {
+		text = text.Index(0)
+	}
 	switch {
+	case text.IsCall() && text.Name != snippetKey && !strings.HasPrefix(text.Name, rainPrefix) && !mayBeRewritten(c):
+		return c.Refuse(nil, "%s", needsTransform("a call as the text", extensionsTransform))
 	case !template.MayBe(schema.String):
 		return c.Want(template, "the text", "a string")
 	case !own.MayBe(schema.Map):
@@ -121,7 +127,7 @@ func variable(c *model.Call, name, own *value.Value) *value.Value {
 		return value.Of(value.Absent)
 	}
 	if names := dotted(name); len(names) == 2 {
-		return c.Attribute(names[0], names[1:], name.Span)
+		return attribute(c, names[0], names[1], name.Span)
 	}
 	return function.Refer(c, name, name.Span)
 }

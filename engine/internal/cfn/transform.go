@@ -12,6 +12,7 @@ const (
 	samTransform        = "AWS::Serverless-2016-10-31"
 	extensionsTransform = "AWS::LanguageExtensions"
 	snippetKey          = "Fn::Transform"
+	rainPrefix          = "Rain::"
 )
 
 // additiveTransforms declare further things, and leave what is written as it is.
@@ -36,6 +37,13 @@ func transformsOf(root *syntax.Node) (names []string) {
 	return names
 }
 
+// extended reports whether a template has the language extensions.
+func extended(t *model.Template) bool {
+	return slices.Contains(transformsOf(t.Doc.Root), extensionsTransform)
+}
+
+func isServerless(typeName string) bool { return strings.HasPrefix(typeName, "AWS::Serverless::") }
+
 // prepare notes what macros may do to a template, and does what those of the language itself do.
 func prepare(t *model.Template, root *syntax.Node) *syntax.Node {
 	transforms := transformsOf(root)
@@ -49,22 +57,31 @@ func prepare(t *model.Template, root *syntax.Node) *syntax.Node {
 			t.Transform = model.RewritesAll
 		}
 	}
-	if slices.Contains(transforms, extensionsTransform) {
-		root = expandLoops(t, root)
+	// Rain's modules and constants rewrite as much as a macro may.
+	if root.Pair("Rain") != nil || strings.Contains(t.Doc.File.Text, rainPrefix+"Module") {
+		t.Transform = model.RewritesAll
+	}
+	var prefixes []string
+	if strings.Contains(t.Doc.File.Text, loopPrefix) {
+		root, prefixes = expandLoops(t, root)
 	}
 	if strings.Contains(t.Doc.File.Text, snippetKey) {
 		root = isolateSnippets(t, root, 0)
 	}
-	// SAM names what it adds after the resource that it comes from.
-	prefixes := []string{"Serverless"}
+	// SAM and modules name what they add after the resource that it comes from.
 	if resources := root.Get("Resources"); resources != nil {
 		for _, pair := range resources.Pairs {
-			if kind := pair.Value.Get("Type"); kind != nil && strings.HasPrefix(kind.Text, "AWS::Serverless::") || pair.Value.Pair("Connectors") != nil {
+			switch kind := pair.Value.Get("Type"); {
+			case kind == nil:
+			case isServerless(kind.Text):
+				prefixes = append(prefixes, pair.Name, "Serverless", "CodeDeployServiceRole")
+			case strings.HasSuffix(kind.Text, "::MODULE") || pair.Value.Pair("Connectors") != nil:
 				prefixes = append(prefixes, pair.Name)
-			} else if kind != nil && strings.HasSuffix(kind.Text, "::MODULE") {
-				prefixes, t.Transform = append(prefixes, pair.Name), max(t.Transform, model.AddsNames)
 			}
 		}
+	}
+	if len(prefixes) > 0 {
+		t.Transform = max(t.Transform, model.AddsNames)
 	}
 	t.MayDeclare = func(name string) bool {
 		return t.Transform == model.RewritesAll || t.Transform == model.AddsNames &&
