@@ -203,7 +203,7 @@ const manyDefinitions = 32
 
 // servedBy returns the entries that mention an alias and may get it from an environment.
 func (x *Index) servedBy(env *Entry, alias string) []*Entry {
-	if x.complete && len(x.pairs().defining[alias]) > manyDefinitions {
+	if x.complete && len(x.aliased().defining[alias]) > manyDefinitions {
 		return nearest(x.mentioning(alias), env, nil)
 	}
 	return x.mentioning(alias)

@@ -33,11 +33,9 @@ type pairing struct {
 	// named gives the templates that an environment is named after, by its path.
 	named  map[string][]*Entry
 	owners map[*Entry]ownership
-	// unnamed are the environments that set values and are named after no template.
-	unnamed []*Entry
-	// owned gives the unnamed environments of each root. It is only made for a complete index.
+	// owned gives the environments that each root has by their parameters. It is only made for a complete index.
 	owned map[*Entry][]*Entry
-	// defining gives the environments by the aliases that they define.
+	// defining gives the environments by the aliases that they define. It is made on first use.
 	defining  map[string][]*Entry
 	wildcards []string
 	declared  map[*Entry]map[string]bool
@@ -47,7 +45,7 @@ func (x *Index) pairs() *pairing {
 	if x.pairing != nil {
 		return x.pairing
 	}
-	p := &pairing{named: map[string][]*Entry{}, owners: map[*Entry]ownership{}, defining: map[string][]*Entry{}, declared: map[*Entry]map[string]bool{}}
+	p := &pairing{named: map[string][]*Entry{}, owners: map[*Entry]ownership{}, declared: map[*Entry]map[string]bool{}}
 	x.pairing = p
 	p.templatesBy = map[string][]*Entry{}
 	for _, t := range x.Entries {
@@ -56,14 +54,28 @@ func (x *Index) pairs() *pairing {
 			p.templatesBy[filepath.Dir(dir)] = append(p.templatesBy[filepath.Dir(dir)], t)
 		}
 	}
-	x.learnAll(x.environments)
-	for _, env := range x.environments {
-		if env.facts.jinja || x.Unpairable(env.File.Path) {
-			continue
-		}
-		if len(x.namedAfter(env)) == 0 && x.valuesOf(env).setsValues() {
-			p.unnamed = append(p.unnamed, env)
-		}
+	return p
+}
+
+// inferable returns those of some environments that may be inferred, parsed.
+func (x *Index) inferable(envs []*Entry) []*Entry {
+	x.learnAll(envs)
+	return slices.DeleteFunc(slices.Clone(envs), func(env *Entry) bool { return env.facts.jinja || x.Unpairable(env.File.Path) })
+}
+
+// unnamed returns those of some environments that set values and are named after no template.
+func (x *Index) unnamed(envs []*Entry) []*Entry {
+	return slices.DeleteFunc(x.inferable(envs), func(env *Entry) bool { return len(x.namedAfter(env)) > 0 || !x.valuesOf(env).setsValues() })
+}
+
+// aliased returns the pairing with its aliases filled in, which takes parsing every environment.
+func (x *Index) aliased() *pairing {
+	p := x.pairs()
+	if p.defining != nil {
+		return p
+	}
+	p.defining = map[string][]*Entry{}
+	for _, env := range x.inferable(x.environments) {
 		for _, alias := range env.facts.aliases {
 			if len(p.defining[alias.Name]) == 0 && strings.HasSuffix(alias.Name, "*") {
 				p.wildcards = append(p.wildcards, alias.Name)
@@ -236,7 +248,7 @@ func (x *Index) declaredBelow(root *Entry) map[string]bool {
 	p := x.pairs()
 	if p.declared[root] == nil {
 		p.declared[root] = map[string]bool{}
-		for _, t := range x.below(root, func(alias string) []*Entry { return nearest(p.defining[alias], root, nil) }).templates {
+		for _, t := range x.below(root, func(alias string) []*Entry { return nearest(x.aliased().defining[alias], root, nil) }).templates {
 			for _, name := range t.facts.parameters {
 				p.declared[root][name] = true
 			}

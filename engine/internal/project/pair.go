@@ -71,15 +71,21 @@ func (x *Index) ownedBy(root *Entry) []*Entry {
 	p := x.pairs()
 	if !x.complete {
 		// Finding an environment's owner means parsing its neighbours, so only the likely ones are asked about.
-		return slices.DeleteFunc(slices.Clone(p.unnamed), func(env *Entry) bool {
+		candidates := slices.DeleteFunc(slices.Clone(x.environments), func(env *Entry) bool {
+			_, asked := p.owners[env]
+			// One that is far off must set the root's own parameters.
+			return !asked && !near(root, env) && env.Platform == heat && !env.spells("parameters")
+		})
+		return slices.DeleteFunc(x.unnamed(candidates), func(env *Entry) bool {
 			f := x.valuesOf(env)
-			likely := x.matched(root, f.parameters, false) > 0 || near(root, env) && x.matched(root, f.defaults, true) > 0
+			matched := x.matched(root, f.parameters, false)
+			likely := matched > 0 && matched == len(f.parameters) || near(root, env) && (matched > 0 || x.matched(root, f.defaults, true) > 0)
 			return !likely || !slices.Contains(x.owners(env).templates, root)
 		})
 	}
 	if p.owned == nil {
 		p.owned = map[*Entry][]*Entry{}
-		for _, env := range p.unnamed {
+		for _, env := range x.unnamed(x.environments) {
 			for _, t := range x.owners(env).templates {
 				p.owned[t] = append(p.owned[t], env)
 			}
@@ -163,15 +169,16 @@ func (s *search) nextFiller(chosen []*Entry) *Entry {
 
 // definers returns the nearest environments that define a name which is not a type of the platform.
 func (s *search) definers(name string) []*Entry {
-	p, platform := s.pairs(), s.PlatformOf(s.root)
+	platform := s.PlatformOf(s.root)
+	if platform.Catalog().Schema(name) != nil {
+		return nil
+	}
+	p := s.aliased()
 	envs := p.defining[name]
 	for _, pattern := range p.wildcards {
 		if covers(pattern, name) && strings.Contains(name, "::") {
 			envs = slices.Compact(slices.SortedFunc(slices.Values(slices.Concat(envs, p.defining[pattern])), byPath))
 		}
-	}
-	if len(envs) == 0 || platform.Catalog().Schema(name) != nil {
-		return nil
 	}
 	envs = nearest(envs, s.root, func(env *Entry) bool {
 		return env.Platform != platform.Name || s.matched(s.root, env.facts.parameters, false) < len(env.facts.parameters)
