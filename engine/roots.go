@@ -126,7 +126,7 @@ const manyNames = 16
 func (sel *selection) reach(named []string) []*project.Entry {
 	seeds := slices.Clone(named)
 	if len(sel.folders) > 0 || len(named) > manyNames {
-		mentioned := sel.x.Complete()
+		mentioned := sel.x.Learn(sel.selects, sel.folders)
 		all := slices.Concat(mentioned, mapped(sel.x.Entries, func(e *project.Entry) string { return e.File.Path }))
 		seeds = append(seeds, slices.DeleteFunc(all, func(path string) bool { return !sel.selects(path) })...)
 	}

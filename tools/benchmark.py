@@ -149,8 +149,11 @@ class Benchmark:
 
     def corpora(self) -> None:
         for name, parts in ("Heat", HEAT_PARTS), ("AWS", ("aws-samples",)):
-            files = [path for part in parts for path in (self.corpus / part).rglob("*") if path.suffix in SUFFIXES]
-            ours, bare = measure([[self.lint, "--no-base", *parts], [self.parse, *files]], self.corpus, 15)
+            copy = self.scratch / name
+            for part in parts:
+                shutil.copytree(self.corpus / part, copy / part)
+            files = [path for path in copy.rglob("*") if path.suffix in SUFFIXES]
+            ours, bare = measure([[self.lint, "--no-base"], [self.parse, *files]], copy, 15)
             print(f"{name} corpus, {len(files)} files: {ours}; bare parse {bare}; {ours.milliseconds / bare.milliseconds:.1f} times the parse")
 
     def single(self) -> None:

@@ -168,10 +168,6 @@ func (s *Stack) Output(name string) *value.Value {
 		}
 		enabled := f.Decide(declared.Condition)
 		result, null := f.Eval(declared.Value, ReachOf(enabled)), value.Of(value.Null).At(declared.Key)
-		if shape := result.Shape(); s.Template.Language.ScalarOutputs && (shape == schema.List || shape == schema.Map) {
-			d := model.Errorf(model.RuleStructure, declared.Value.Node.Span, "an output must be a string, not %s", value.Noun(shape))
-			f.Report(model.Fault{Diagnostic: d})
-		}
 		switch {
 		case enabled.Kind == value.Unknown:
 			return value.Choose(enabled, result, null).At(declared.Key)

@@ -123,9 +123,6 @@ type Language struct {
 	// OtherParameterType returns a type that is not in the table, or nil. It may itself be nil.
 	OtherParameterType func(name string) *ParameterType
 
-	// ScalarOutputs means that an output cannot be a list or a map.
-	ScalarOutputs bool
-
 	// Constraints reads a parameter's constraints.
 	Constraints func(p *Parameter, report func(Diagnostic)) []Constraint
 	// Prepare may note a transform and return a rewritten root. It may be nil.

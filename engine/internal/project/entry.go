@@ -15,9 +15,9 @@ type Entry struct {
 	Class
 	File *source.File
 
-	once  sync.Once
-	facts facts
-	sieve sieve
+	once      sync.Once
+	facts     facts
+	landmarks landmarks
 }
 
 // NewEntry classifies a file.

@@ -132,17 +132,27 @@ func (x *Index) learnAll(entries []*Entry) {
 	InParallel(len(entries), func(i int) { entries[i].once.Do(func() { x.learn(entries[i], platforms[i]) }) })
 }
 
-// Complete parses every file, which is quicker than searching their texts for each of many questions.
-// It returns the paths that they mention, sorted.
-func (x *Index) Complete() (mentioned []string) {
-	x.learnAll(x.Entries)
-	x.complete, x.mentions = true, map[string][]*Entry{}
+// fewEntries is the number of files up to which searching all the others for their names beats parsing those.
+const fewEntries = 1000
+
+// Learn parses the selected files and those that may name a file in one of the folders, and returns the paths that
+// they mention, sorted. If that is most files it parses all, which is quicker than searching their texts for each of many questions.
+func (x *Index) Learn(selected func(path string) bool, folders []string) (mentioned []string) {
+	entries := slices.DeleteFunc(slices.Clone(x.Entries), func(e *Entry) bool {
+		return !selected(e.File.Path) && !slices.ContainsFunc(folders, func(dir string) bool { return e.spells(filepath.Base(dir) + "/") })
+	})
+	if x.complete || len(folders) == 0 || len(entries) > fewEntries || 2*len(entries) > len(x.Entries) {
+		entries, x.complete, x.mentions = x.Entries, true, map[string][]*Entry{}
+	}
+	x.learnAll(entries)
 	files := map[string]bool{}
-	for _, e := range x.Entries {
+	for _, e := range entries {
 		maps.Copy(files, e.facts.files)
 		for _, words := range []map[string]bool{e.facts.files, e.facts.types} {
 			for word := range words {
-				x.mentions[word] = append(x.mentions[word], e)
+				if x.complete {
+					x.mentions[word] = append(x.mentions[word], e)
+				}
 			}
 		}
 	}

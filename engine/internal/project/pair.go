@@ -74,7 +74,7 @@ func (x *Index) ownedBy(root *Entry) []*Entry {
 		candidates := slices.DeleteFunc(slices.Clone(x.environments), func(env *Entry) bool {
 			_, asked := p.owners[env]
 			// One that is far off must set the root's own parameters.
-			return !asked && !near(root, env) && env.Platform == heat && !env.spells("parameters")
+			return env.Platform != x.PlatformOf(root).Name || !asked && !near(root, env) && env.Platform == heat && !env.spells("parameters")
 		})
 		return slices.DeleteFunc(x.unnamed(candidates), func(env *Entry) bool {
 			f := x.valuesOf(env)
@@ -170,7 +170,7 @@ func (s *search) nextFiller(chosen []*Entry) *Entry {
 // definers returns the nearest environments that define a name which is not a type of the platform.
 func (s *search) definers(name string) []*Entry {
 	platform := s.PlatformOf(s.root)
-	if platform.Catalog().Schema(name) != nil {
+	if platform.Name != heat || platform.Catalog().Schema(name) != nil {
 		return nil
 	}
 	p := s.aliased()

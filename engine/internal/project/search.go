@@ -1,47 +1,54 @@
 package project
 
 import (
+	"path/filepath"
 	"strings"
 	"sync"
-	"sync/atomic"
 )
 
-// searchesBeforeSieve is about the number of searches that cost as much as making a sieve.
-const searchesBeforeSieve = 32
-
-// sieve rules out most words that a text lacks, without reading it. An editor
-// has every file searched again at each keystroke, and the entries outlive that.
-type sieve struct {
-	searches atomic.Int32
-	once     sync.Once
-	// bits has one set for each run of four bytes in the text.
-	bits []uint64
+// landmarks holds where a text has "::", or a file's extension. Every file is searched for many names of
+// types and files, again at each keystroke, and only those places need a look.
+type landmarks struct {
+	mu     sync.Mutex
+	places map[string][]int32
 }
 
 // spells reports whether the file's text holds a word.
 func (e *Entry) spells(word string) bool {
-	s, text := &e.sieve, e.File.Text
-	if s.searches.Load() < searchesBeforeSieve {
-		s.searches.Add(1)
+	text, mark := e.File.Text, "::"
+	if !strings.Contains(word, mark) {
+		mark = filepath.Ext(word)
+	}
+	if len(mark) < 2 {
 		return strings.Contains(text, word)
 	}
-	s.once.Do(func() {
-		s.bits = make([]uint64, len(text)/64+1)
-		for i := 0; i+4 <= len(text); i++ {
-			at := s.place(text[i:])
-			s.bits[at/64] |= 1 << (at % 64)
-		}
-	})
-	for i := 0; i+4 <= len(word); i++ {
-		if at := s.place(word[i:]); s.bits[at/64]&(1<<(at%64)) == 0 {
-			return false
+	before := strings.LastIndex(word, mark)
+	for _, at := range e.landmarks.of(mark, text) {
+		if start := int(at) - before; start >= 0 && strings.HasPrefix(text[start:], word) {
+			return true
 		}
 	}
-	return strings.Contains(text, word)
+	return false
 }
 
-// place hashes the first four bytes of a text to a bit.
-func (s *sieve) place(text string) uint64 {
-	run := uint32(text[0]) | uint32(text[1])<<8 | uint32(text[2])<<16 | uint32(text[3])<<24
-	return uint64(run*2654435761) * uint64(len(s.bits)*64) >> 32
+func (l *landmarks) of(mark, text string) []int32 {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	places, known := l.places[mark]
+	if known {
+		return places
+	}
+	for at := 0; ; at++ {
+		next := strings.Index(text[at:], mark)
+		if next < 0 {
+			break
+		}
+		at += next
+		places = append(places, int32(at))
+	}
+	if l.places == nil {
+		l.places = map[string][]int32{}
+	}
+	l.places[mark] = places
+	return places
 }

@@ -7,7 +7,7 @@ import (
 	"stack-lint/engine/internal/source"
 )
 
-func TestSieveChangesNoAnswer(t *testing.T) {
+func TestLandmarksChangeNoAnswer(t *testing.T) {
 	const words = "resources: {web: {type: lib/wéb.yaml}, db: {type: Site::Database}} outputs"
 	for _, text := range []string{"", "web", words[:50], strings.Repeat(words[20:], 9)} {
 		e := NewEntry(source.NewFile("/stack.yaml", text))
