@@ -26,7 +26,7 @@ func (a author) number(label string, least, most int) int {
 
 // sometimes shrinks to false.
 func (a author) sometimes(label string) bool {
-	return rapid.Bool().Draw(a.t, label) && rapid.Bool().Draw(a.t, label)
+	return rapid.Bool().Draw(a.t, label) && rapid.Bool().Draw(a.t, label+" again")
 }
 
 func (a author) word() string { return pick(a, "word", words) }
