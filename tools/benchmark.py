@@ -28,6 +28,13 @@ HEAT_PARTS = ("heat-templates", "magnum", "tripleo")
 HEAT_TEMPLATE = "heat-templates/hot/servers_in_new_neutron_net.yaml"
 AWS_TEMPLATE = "aws-samples/EC2/EC2InstanceWithSecurityGroupSample.yaml"
 CLUSTER = "magnum/magnum/drivers/k8s_fedora_coreos_v1/templates/kubecluster.yaml"
+CHOICES = ("with_etcd_volume", "with_volume", "with_private_network", "enable_floating_ip", "enable_lb_floating_ip", "with_master_lb_octavia")
+# By its defaults the cluster has no resources at all.
+DEPLOYMENT = {
+    "template": CLUSTER,
+    "environments": [f"magnum/magnum/drivers/common/templates/environments/{choice}.yaml" for choice in CHOICES],
+    "parameters": {"is_cluster_stack": "true", "master_role": "master", "worker_role": "worker", "nodes_affinity_policy": "anti-affinity"},
+}
 SUFFIXES = (".yaml", ".yml", ".json", ".template", ".env")
 
 Command = Sequence[str | Path]
@@ -187,6 +194,7 @@ class Benchmark:
         copy = self.scratch / "checkout"
         if not copy.exists():
             shutil.copytree(self.corpus, copy)
+            (copy / ".stack-lint.yaml").write_text(json.dumps({"stacks": [DEPLOYMENT]}))
             git = ["git", "-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid"]
             for words in ["init", "-q"], ["add", "."], ["commit", "-q", "-m", "Copy the corpus"]:
                 subprocess.run([*git, *words], cwd=copy, check=True)
