@@ -11,6 +11,7 @@ import (
 	"stack-lint/engine/internal/project"
 	"stack-lint/engine/internal/source"
 	"stack-lint/engine/internal/syntax"
+	"stack-lint/engine/internal/value"
 )
 
 // secrets masks the lines that findings are shown with.
@@ -168,9 +169,7 @@ func (s *secrets) isSecretKey(key string, besideSecret bool) bool {
 	if strings.EqualFold(key, "default") {
 		return besideSecret
 	}
-	plain := strings.NewReplacer("_", "", "-", "").Replace(strings.ToLower(key))
-	return s.keys[key] || slices.ContainsFunc([]string{"password", "passwd", "passphrase", "pass", "secret", "token", "privatekey", "secretkey", "accesskey", "apikey", "authkey"},
-		func(word string) bool { return strings.HasSuffix(plain, word) })
+	return s.keys[key] || value.Sensitive(key)
 }
 
 // literalEnd returns where a scalar that starts in a line ends. It is the start, if what follows is not worth hiding.

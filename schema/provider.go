@@ -42,7 +42,10 @@ type Resource interface {
 	// Given is like Get, but without the defaults.
 	Given(path ...string) any
 	// Key returns another key of the resource's definition, such as "metadata"
-	// or "update_policy", as plain data. Names are in lower snake case.
+	// or "update_policy", as plain data. Names are in lower snake case. There are
+	// also "properties", as they are written; "calls", the properties that are
+	// written as a call; "siblings", a map by the names of the stack's resources;
+	// and "stack", a string that only the resources of one stack share.
 	Key(name string) any
 	// Referent returns the resource whose id is the value at a path, or nil.
 	Referent(path ...string) Resource

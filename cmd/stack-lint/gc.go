@@ -7,8 +7,12 @@ import (
 	"runtime/metrics"
 )
 
-// allowance is the memory that a run may use before it is worth any time to save some.
-const allowance = 128 << 20
+const (
+	// allowance is the memory that a run may use before it is worth any time to save some.
+	allowance = 134 << 20
+	// plenty is where saving memory again matters more than time.
+	plenty = 768 << 20
+)
 
 // collectLate spares most runs any garbage collection, and keeps a large one close to the memory that it needs.
 func collectLate() {
@@ -22,6 +26,10 @@ func collectLate() {
 func setLimit(struct{}) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetMemoryLimit(max(allowance, int64(live[0].Value.Uint64())*7/4))
+	limit := int64(allowance)
+	if needed := int64(live[0].Value.Uint64()); needed > allowance*5/8 {
+		limit = min(3*needed, max(plenty, needed*3/2))
+	}
+	debug.SetMemoryLimit(limit)
 	runtime.AddCleanup(new([32]byte), setLimit, struct{}{})
 }

@@ -124,6 +124,12 @@ func (s *Stack) keepSecret(v *value.Value) {
 		if part.Scalar() && part.Made == nil && part.Span.Valid() {
 			s.Secrets = append(s.Secrets, part.Span)
 		}
+		// The keys of a hidden map may be what is secret, as with a map of tokens.
+		for _, field := range part.Fields {
+			if part == v && field.Key.Valid() && field.Key != part.Span {
+				s.Secrets = append(s.Secrets, field.Key)
+			}
+		}
 		return true
 	})
 }

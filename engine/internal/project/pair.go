@@ -30,8 +30,9 @@ func (x *Index) Pair(root *Entry) []Deployment {
 	if len(x.environments) == 0 {
 		return []Deployment{{How: "no environment found"}}
 	}
-	primaries := x.primaries(root)
-	s := &search{Index: x, root: root, own: primaries, used: map[*Entry]bool{}}
+	names := namesakes(root.File.Path)
+	primaries := x.primaries(root, names)
+	s := &search{Index: x, root: root, namesakes: names, own: primaries, used: map[*Entry]bool{}}
 	for _, env := range primaries {
 		// One that only gives aliases and defaults may already lie under the others.
 		if !s.used[env] || len(env.facts.parameters) > 0 || len(x.namedAfter(env)) > 0 {
@@ -53,9 +54,10 @@ func (x *Index) Pair(root *Entry) []Deployment {
 	return s.deployments
 }
 
-// primaries returns the environments that belong to a root, those with fewest aliases first.
-func (x *Index) primaries(root *Entry) (envs []*Entry) {
-	for _, path := range namesakes(root.File.Path) {
+// primaries returns the environments that belong to a root, by one of the names or by their
+// parameters, those with fewest aliases first.
+func (x *Index) primaries(root *Entry, names []string) (envs []*Entry) {
+	for _, path := range names {
 		if env := x.byPath[path]; env != nil && env.Kind == Environment && !x.Jinja(env) && !x.Unpairable(path) &&
 			env.Platform == x.PlatformOf(root).Name {
 			envs = append(envs, env)
@@ -108,6 +110,7 @@ func Namesakes(template string, entries []*Entry) (paths []string) {
 type search struct {
 	*Index
 	root        *Entry
+	namesakes   []string
 	own         []*Entry
 	deployments []Deployment
 	used        map[*Entry]bool
@@ -130,7 +133,7 @@ func (s *search) deploy(chosen ...*Entry) {
 		s.used[env] = true
 		d.Environments = append(d.Environments, env.File.Path)
 		switch {
-		case slices.Contains(namesakes(s.root.File.Path), env.File.Path):
+		case slices.Contains(s.namesakes, env.File.Path):
 			grounds["name"], d.Namesake = true, env.File.Path
 		case slices.Contains(s.own, env):
 			grounds["parameters"] = true

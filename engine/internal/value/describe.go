@@ -102,12 +102,19 @@ func Count(n int, noun string) string {
 
 // Sensitive reports whether a parameter's or property's name marks a secret, hidden or not.
 func Sensitive(name string) bool {
-	name = strings.ToLower(name)
+	var buffer [16]byte
+	tail := len(buffer)
+	for i := len(name) - 1; i >= 0 && tail > 0; i-- {
+		if c := name[i]; c != '_' && c != '-' {
+			tail--
+			buffer[tail] = c | 0x20
+		}
+	}
 	for _, ending := range [...]string{
-		"password", "passwd", "passphrase", "_pass", "secret", "token", "private_key", "privatekey",
-		"secret_key", "secretkey", "accesskey", "access_key", "psk", "payload", "secretstring",
+		"password", "passwd", "passphrase", "pass", "secret", "token", "privatekey",
+		"secretkey", "accesskey", "apikey", "authkey", "psk", "payload", "secretstring",
 	} {
-		if strings.HasSuffix(name, ending) {
+		if string(buffer[len(buffer)-len(ending):]) == ending {
 			return true
 		}
 	}
