@@ -9,7 +9,7 @@ import (
 func TestNearest(t *testing.T) {
 	candidates := strings.Fields("network networks flavor key_name id OS::Nova::Server OS::Nova::Flavor availability_zone")
 	for name, want := range map[string]string{
-		"netwrok": "network", "networkx": "network", "flavour": "flavor", "KeyName": "key_name", "avalability_zon": "availability_zone",
+		"nettwork": "network", "networkx": "network", "flaovr": "flavor", "KeyName": "key_name", "avalability_zon": "availability_zone",
 		"OS::Nova::Sever": "OS::Nova::Server", "OS::Nova::Volume": "", "ip": "", "image": "", "": "", strings.Repeat("x", 500): "",
 	} {
 		if got := Nearest(name, slices.Values(candidates)); got != want {
