@@ -28,7 +28,14 @@ HEAT_PARTS = ("heat-templates", "magnum", "tripleo")
 HEAT_TEMPLATE = "heat-templates/hot/servers_in_new_neutron_net.yaml"
 AWS_TEMPLATE = "aws-samples/EC2/EC2InstanceWithSecurityGroupSample.yaml"
 CLUSTER = "magnum/magnum/drivers/k8s_fedora_coreos_v1/templates/kubecluster.yaml"
-CHOICES = ("with_etcd_volume", "with_volume", "with_private_network", "enable_floating_ip", "enable_lb_floating_ip", "with_master_lb_octavia")
+CHOICES = (
+    "with_etcd_volume",
+    "with_volume",
+    "with_private_network",
+    "enable_floating_ip",
+    "enable_lb_floating_ip",
+    "with_master_lb_octavia",
+)
 # By its defaults the cluster has no resources at all.
 DEPLOYMENT = {
     "template": CLUSTER,
@@ -47,6 +54,9 @@ class Cost:
 
     def __str__(self) -> str:
         return f"{self.milliseconds:.1f} ms, {self.megabytes:.0f} MB"
+
+    def against(self, other: Cost) -> str:
+        return f"{self.milliseconds / other.milliseconds:.1f} times the time, {self.megabytes / other.megabytes:.1f} times the memory"
 
 
 def measure(commands: Sequence[Command], cwd: Path, runs: int) -> list[Cost]:
@@ -110,7 +120,10 @@ class Editor:
     def replace(self, line: int, text: str) -> None:
         self.version += 1
         whole_line = {"start": {"line": line, "character": 0}, "end": {"line": line + 1, "character": 0}}
-        change = {"textDocument": {"uri": self.uri, "version": self.version}, "contentChanges": [{"range": whole_line, "text": text + "\n"}]}
+        change = {
+            "textDocument": {"uri": self.uri, "version": self.version},
+            "contentChanges": [{"range": whole_line, "text": text + "\n"}],
+        }
         self.send("textDocument/didChange", change)
 
     def peak_megabytes(self) -> float:
@@ -161,13 +174,15 @@ class Benchmark:
                 shutil.copytree(self.corpus / part, copy / part)
             files = [path for path in copy.rglob("*") if path.suffix in SUFFIXES]
             ours, bare = measure([[self.lint, "--no-base"], [self.parse, *files]], copy, 15)
-            print(f"{name} corpus, {len(files)} files: {ours}; bare parse {bare}; {ours.milliseconds / bare.milliseconds:.1f} times the parse")
+            print(f"{name} corpus, {len(files)} files: {ours}; bare parse {bare}; {ours.against(bare)}")
 
     def single(self) -> None:
         rivals: list[tuple[str, str, Command]] = [("Heat", HEAT_TEMPLATE, ["/usr/bin/python3", ROOT / "tools/oracle/heat_validate.py"])]
         if self.cfn_lint:
             os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
-            rivals.append(("cfn-lint", AWS_TEMPLATE, [self.cfn_lint, "-c", "from cfnlint.runner import main; main()", "-r", "us-east-1", "-t"]))
+            rivals.append(
+                ("cfn-lint", AWS_TEMPLATE, [self.cfn_lint, "-c", "from cfnlint.runner import main; main()", "-r", "us-east-1", "-t"])
+            )
         for name, template, rival in rivals:
             (theirs,) = measure([[*rival, template]], self.corpus, 5)
             alone, paired = measure([[self.lint, "--no-base", "--isolated", template], [self.lint, "--no-base", template]], self.corpus, 41)
@@ -186,8 +201,7 @@ class Benchmark:
                         (project / version / file).write_text(text)
                 costs += measure([[self.lint, "--base-dir", "../old"]], project / "new", 5)
             small, large = costs
-            ratios = f"{large.milliseconds / small.milliseconds:.1f} times the time, {large.megabytes / small.megabytes:.1f} times the memory"
-            print(f"{name}: 1,000 take {small}; 10,000 take {large}; {ratios}")
+            print(f"{name}: 1,000 take {small}; 10,000 take {large}; {large.against(small)}")
 
     def editor(self) -> tuple[Editor, int, str]:
         """Open the cluster's template in a git copy of the corpus. Return the line to type in, and its indentation."""
@@ -233,7 +247,8 @@ class Benchmark:
         time.sleep(30)
         before = editor.cpu_milliseconds()
         time.sleep(30)
-        print(f"10,000 edits: {editor.peak_megabytes():.0f} MB at the peak; then {editor.cpu_milliseconds() - before:.0f} ms of CPU in 30 idle seconds")
+        idle = editor.cpu_milliseconds() - before
+        print(f"10,000 edits: {editor.peak_megabytes():.0f} MB at the peak; then {idle:.0f} ms of CPU in 30 idle seconds")
         editor.close()
 
 
