@@ -28,3 +28,5 @@ require (
 	golang.org/x/sys v0.51.0 // indirect
 	gopkg.in/yaml.v2 v2.4.0 // indirect
 )
+
+ignore ./editors/vscode/node_modules
