@@ -26,12 +26,14 @@ type secrets struct {
 	lines        map[shownLine]maskedLine
 	// guessed counts the bytes of each file that have been searched for its untold lines.
 	guessed map[*source.File]int
+	nesting map[*source.File]bool
 }
 
 func newSecrets() *secrets {
 	return &secrets{
 		spans: map[string][]source.Span{}, texts: map[string]bool{}, keys: map[string]bool{},
-		told: map[string]bool{}, untold: map[string]bool{}, lines: map[shownLine]maskedLine{}, guessed: map[*source.File]int{},
+		told: map[string]bool{}, untold: map[string]bool{}, lines: map[shownLine]maskedLine{},
+		guessed: map[*source.File]int{}, nesting: map[*source.File]bool{},
 	}
 }
 
@@ -124,7 +126,7 @@ func (s *secrets) maskLine(line shownLine, kind project.Kind) (masked maskedLine
 		}
 	}
 	besideSecret := slices.Contains(hidden, true)
-	passesValues := line.untold && kind == project.Template && nests(file.Text)
+	passesValues := line.untold && kind == project.Template && s.nests(file)
 	for _, key := range entryKey().FindAllStringSubmatchIndex(text, -1) {
 		if name := text[key[2]:key[3]]; s.isSecretKey(name, besideSecret) || passesValues && !strings.EqualFold(name, "type") {
 			hide(key[1], literalEnd(text, key[1]))
@@ -218,10 +220,14 @@ var typeEntry = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // nests reports whether a template's text may pass values to another template, which may hide them.
-func nests(text string) bool {
-	return slices.ContainsFunc(typeEntry().FindAllStringSubmatch(text, -1), func(match []string) bool {
+func (s *secrets) nests(file *source.File) bool {
+	if nests, known := s.nesting[file]; known {
+		return nests
+	}
+	s.nesting[file] = slices.ContainsFunc(typeEntry().FindAllStringSubmatch(file.Text, -1), func(match []string) bool {
 		return strings.HasSuffix(match[1], "::Stack") || !strings.HasPrefix(match[1], "OS::") && !strings.HasPrefix(match[1], "AWS::")
 	})
+	return s.nesting[file]
 }
 
 // givesParameter reports whether a line may give the value of a hidden parameter.

@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"slices"
-
 	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/source"
 	"stack-lint/engine/internal/value"
@@ -62,7 +60,7 @@ func (f *frame) Condition(v *value.Value, reach model.Reach) *value.Value {
 	case t.Transform == model.RewritesAll:
 		return value.NewCall(schema.Boolean, "condition", v)
 	}
-	f.undefined(model.RuleUndefinedCondition, "condition", v, slices.Collect(t.Conditions.Names()), true)
+	f.undefined(model.RuleUndefinedCondition, "condition", v, t.Conditions.Names(), true)
 	return value.Of(value.Failed)
 }
 

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"iter"
 	"maps"
 	"slices"
 
@@ -150,7 +151,15 @@ func (f *frame) Parameter(name *value.Value, at source.Span) *value.Value {
 	if !template.Lacks(name.Str) {
 		return value.NewUnknown(schema.Any, value.Term{Op: value.Parameter, Name: name.Str}).At(at)
 	}
-	names := slices.AppendSeq(slices.Collect(template.Parameters.Names()), maps.Keys(template.Language.Pseudo))
+	names := func(yield func(string) bool) {
+		for _, names := range []iter.Seq[string]{template.Parameters.Names(), maps.Keys(template.Language.Pseudo)} {
+			for name := range names {
+				if !yield(name) {
+					return
+				}
+			}
+		}
+	}
 	f.undefined(model.RuleUndefinedParameter, "parameter", name, names, false)
 	return value.Of(value.Failed)
 }
@@ -175,7 +184,7 @@ func (s *Stack) pseudo(p model.Pseudo) *value.Value {
 }
 
 // undefined reports a name that the template does not declare.
-func (f *frame) undefined(rule, noun string, name *value.Value, candidates []string, early bool) {
+func (f *frame) undefined(rule, noun string, name *value.Value, candidates iter.Seq[string], early bool) {
 	t := f.stack.Template
 	if t.Incomplete {
 		return
@@ -186,7 +195,7 @@ func (f *frame) undefined(rule, noun string, name *value.Value, candidates []str
 	}
 	d := model.Errorf(rule, model.Within(name.Span, name.Str), "there is no %s %s", noun, shown)
 	if !name.HoldsSecret() {
-		d = d.Suggest(name.Str, slices.Values(candidates))
+		d = d.Suggest(name.Str, candidates)
 	}
 	var other struct {
 		noun string

@@ -18,7 +18,7 @@ func (f *frame) target(name *value.Value, early bool) *Resource {
 	t := f.stack.Template
 	target := f.stack.Resources.Get(name.Str)
 	if target == nil && t.Lacks(name.Str) {
-		f.undefined(model.RuleUndefinedResource, "resource", name, slices.Collect(t.Resources.Names()), early)
+		f.undefined(model.RuleUndefinedResource, "resource", name, t.Resources.Names(), early)
 	}
 	return target
 }

@@ -10,14 +10,39 @@ import (
 	"stack-lint/schema"
 )
 
+// loopIndex finds a template's loops, which may be as many as its resources.
+type loopIndex struct {
+	// making gives the loops that make each resource, and collections those of each loop by its name.
+	making      map[string][]*model.Loop
+	collections map[string]*value.Value
+}
+
+func (p *planner) loopsOf(t *model.Template) loopIndex {
+	index, known := p.loops[t]
+	if known || len(t.Loops) == 0 {
+		return index
+	}
+	index = loopIndex{map[string][]*model.Loop{}, map[string]*value.Value{}}
+	for i, loop := range t.Loops {
+		index.collections[loop.Name] = cmp.Or(index.collections[loop.Name], loop.Collection)
+		for _, name := range loop.Resources {
+			index.making[name] = append(index.making[name], &t.Loops[i])
+		}
+	}
+	if p.loops == nil {
+		p.loops = map[*model.Template]loopIndex{}
+	}
+	p.loops[t] = index
+	return index
+}
+
 // leftLoop reports whether a resource goes because the collection of a loop that made it changes, and if so fills in the cause.
 func (p *planner) leftLoop(v *verdict, after *eval.Stack, c *cause) bool {
-	for _, was := range v.before.Stack.Template.Loops {
-		at := slices.IndexFunc(after.Template.Loops, func(loop model.Loop) bool { return loop.Name == was.Name })
-		if at < 0 || !slices.Contains(was.Resources, v.before.Name) {
+	for _, was := range p.loopsOf(v.before.Stack.Template).making[v.before.Name] {
+		is := p.loopsOf(after.Template).collections[was.Name]
+		if is == nil {
 			continue
 		}
-		is := after.Template.Loops[at].Collection
 		if is.HoldsFailed() {
 			v.action = None
 			return true

@@ -84,6 +84,7 @@ type Reason struct {
 }
 
 type planner struct {
+	loops         map[*model.Template]loopIndex
 	before, after *eval.Stack
 	rules         model.UpdateRules
 	forced        func(address string, t *schema.Type) *schema.Impact

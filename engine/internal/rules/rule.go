@@ -54,11 +54,3 @@ var All = sync.OnceValue(func() []*Rule {
 	slices.SortFunc(all, func(a, b *Rule) int { return strings.Compare(a.Name, b.Name) })
 	return all
 })
-
-// Named returns a rule, or nil.
-func Named(name string) *Rule {
-	if i := slices.IndexFunc(All(), func(r *Rule) bool { return r.Name == name }); i >= 0 {
-		return All()[i]
-	}
-	return nil
-}
