@@ -57,7 +57,7 @@ func (f *frame) Condition(v *value.Value, reach model.Reach) *value.Value {
 	switch {
 	case declared != nil:
 		return f.named(declared, v.Span).Via(value.Hop{Kind: value.Through, Span: v.Span, Name: v.Str, Because: computed(v)})
-	case t.Transform == model.RewritesAll:
+	case f.stack.rewritten():
 		return value.NewCall(schema.Boolean, "condition", v)
 	}
 	f.undefined(model.RuleUndefinedCondition, "condition", v, t.Conditions.Names(), true)

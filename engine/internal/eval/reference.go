@@ -192,7 +192,7 @@ func (f *frame) unknownName(t *schema.Type, name *value.Value, at source.Span, e
 	if name.Quotable() {
 		d = d.Suggest(name.Str, maps.Keys(t.Attributes))
 	}
-	if f.stack.Template.Transform == model.RewritesAll {
+	if f.stack.rewritten() {
 		return nil
 	}
 	f.Report(model.Fault{Diagnostic: d, Value: computed(name), Early: early})

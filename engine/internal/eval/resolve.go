@@ -100,7 +100,7 @@ func (r *Resource) loadTemplate(t *resolved) {
 
 func (r *Resource) unknownType(t *resolved) {
 	s, name := r.Stack, t.Target
-	if s.Template != nil && s.Template.Transform == model.RewritesAll {
+	if s.rewritten() {
 		t.schema, t.opaque = opaqueType(name.Str), true
 		return
 	}

@@ -127,7 +127,7 @@ func (r *Resource) Properties() *value.Value {
 			BlankAttributes: r.Stack.Platform.BlankAttributes && r.Stack.Owner == nil,
 			Used:            func(use conform.Use) { r.Stack.Uses = append(r.Stack.Uses, Use{use, "property", r}) },
 		}
-		if r.Stack.Template != nil && r.Stack.Template.Transform == model.RewritesAll {
+		if r.Stack.rewritten() {
 			// What looks faulty may be the macro's to read, and must still be compared.
 			if v := checker.Properties(written, r.Span); !v.HoldsFailed() || written == nil {
 				return v

@@ -142,6 +142,11 @@ func (s *Stack) add(r *Resource) {
 	s.byAddress[r.Address] = r
 }
 
+// rewritten reports whether a macro may change anything in the stack's template, so that no fault in it is certain.
+func (s *Stack) rewritten() bool {
+	return s.Template != nil && s.Template.Transform == model.RewritesAll
+}
+
 // At returns the resource with an address, if it has been evaluated.
 func (run *Run) At(address string) *Resource { return run.byAddress[address] }
 
