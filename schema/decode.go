@@ -111,7 +111,7 @@ func (d *decoder) rename(n node) Rename {
 	if o["from"].value == nil {
 		d.fail(n, `"from" is missing`)
 	}
-	r := Rename{From: d.propertyPath(o["from"]), Append: d.flag(o["append"])}
+	r := Rename{From: d.propertyPath(o["from"])}
 	if to := o["to"]; to.value != nil {
 		r.To = d.propertyPath(to)
 	}

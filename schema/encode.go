@@ -240,7 +240,6 @@ func encodeRenames(renames []Rename) []members {
 		if r.To != nil {
 			m["to"] = pointerTo(r.To)
 		}
-		m.set("append", r.Append)
 		list = append(list, m)
 	}
 	return list

@@ -120,8 +120,6 @@ type Rename struct {
 	From []string
 	// To is nil when the value is dropped.
 	To []string
-	// Append adds the value to the list at To, so that both may be given.
-	Append bool
 }
 
 // UpdateRule gives the effect of a change at or below Path, in which "*" stands

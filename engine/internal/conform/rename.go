@@ -18,7 +18,7 @@ func (c *Checker) rename(v *value.Value, p *schema.Property, r schema.Rename) *v
 	if !shared {
 		return c.move(v, p, r)
 	}
-	rest := schema.Rename{From: r.From[1:], Append: r.Append}
+	rest := schema.Rename{From: r.From[1:]}
 	if r.To != nil {
 		rest.To = r.To[1:]
 	}
@@ -63,7 +63,7 @@ func (c *Checker) move(v *value.Value, p *schema.Property, r schema.Rename) *val
 		return v
 	}
 	if sub := describing(p, old.Name); sub != nil {
-		renamed := len(r.From) == 1 && len(r.To) == 1 && !r.Append && v.Field(r.To[0]) == nil
+		renamed := len(r.From) == 1 && len(r.To) == 1 && v.Field(r.To[0]) == nil
 		c.Used(Use{Name: old.Name, Span: old.Key, Support: sub.Support, Renamed: renamed})
 	}
 	if len(r.From) == 1 {
@@ -73,34 +73,15 @@ func (c *Checker) move(v *value.Value, p *schema.Property, r schema.Rename) *val
 		return v
 	}
 
-	moved := *old
 	current := v.Lookup(r.To...)
-	switch {
-	case r.Append && current.Opaque():
-		moved.Value = value.NewCall(schema.List, "append", current, old.Value).From(old.Value)
-	case r.Append && (current.Missing() || current.Kind == value.List):
-		var items []*value.Value
-		if current != nil {
-			items = current.Parts()
-		}
-		if old.Value.Kind == value.List {
-			items = append(items, old.Value.Parts()...)
-		} else {
-			items = append(items, old.Value)
-		}
-		moved.Value = value.NewList(items...).Rebuilt(old.Value)
-	case r.Append, !current.Empty() && old.Value.Empty():
-		return v
-	case !current.Empty():
-		d := model.Errorf(model.RuleResourceRule, old.Key, "%s is the old name of %s; give only one of them", old.Name, model.PropertyPath(r.To))
-		fault := model.Fault{Diagnostic: d, Value: v}
-		if current.IsTerm(value.Choice) || old.Value.IsTerm(value.Choice) {
-			return v
-		}
-		c.Report(fault)
-		return v
+	if current.Empty() {
+		return put(v, r.To, *old)
 	}
-	return put(v, r.To, moved)
+	if !old.Value.Empty() && !current.IsTerm(value.Choice) && !old.Value.IsTerm(value.Choice) {
+		d := model.Errorf(model.RuleResourceRule, old.Key, "%s is the old name of %s; give only one of them", old.Name, model.PropertyPath(r.To))
+		c.Report(model.Fault{Diagnostic: d, Value: v})
+	}
+	return v
 }
 
 func put(v *value.Value, path []string, field value.Field) *value.Value {

@@ -241,7 +241,6 @@ func TestLineBreaks(t *testing.T) {
 	f.expect(tree, "plain", "a\r\nb\r\n")
 	f.expect(tree, "edited", "a\r\nb\r\n")
 	f.expect(tree, "raw", "a\nb\n")
-	f.expectPaths(must(tree.repo.Changed(f.git("rev-parse", "HEAD"))), "edited", "raw")
 }
 
 func TestFilteredFilesAreNotEdits(t *testing.T) {
@@ -255,7 +254,7 @@ func TestFilteredFilesAreNotEdits(t *testing.T) {
 	f.expect(tree, "secret", ErrElsewhere)
 }
 
-func TestChangedRunsAndWritesNothing(t *testing.T) {
+func TestReadingRunsAndWritesNothing(t *testing.T) {
 	f := repository(t)
 	commit := f.commit(".gitignore", "ignored\n", ".gitattributes", "* filter=spy\n", "edited", "1", "gone", "1", "staged", "1", "touched", "1", "racy", "1")
 	f.write("staged", "2")
@@ -267,7 +266,8 @@ func TestChangedRunsAndWritesNothing(t *testing.T) {
 	f.git("config", "filter.spy.required", "true")
 	f.git("config", "core.fsmonitor", "touch .git/ran")
 	repo := must(Open(f.dir))
-	f.expectPaths(must(repo.Changed(commit)), "edited", "gone", "new", "staged")
+	tree := must(repo.Tree(commit))
+	f.expect(tree, "edited", "1")
 	f.expectPaths(must(repo.Files()), ".gitattributes", ".gitignore", "edited", "gone", "new", "racy", "staged", "touched")
 	index := must(repo.Index())
 	defer index.Close()

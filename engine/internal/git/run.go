@@ -41,7 +41,6 @@ func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 type call struct {
 	args  []string
 	input string
-	env   []string
 	// walks is set when the time needed grows with the working tree or the history.
 	walks bool
 }
@@ -72,7 +71,6 @@ func (r *Repo) run(c call) (string, error) {
 	var stdout strings.Builder
 	var stderr bytes.Buffer
 	cmd := r.command(ctx, c.args...)
-	cmd.Env = slices.Concat(cmd.Env, c.env)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if c.input != "" {
 		cmd.Stdin = strings.NewReader(c.input)
