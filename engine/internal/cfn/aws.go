@@ -2,6 +2,7 @@ package cfn
 
 import (
 	"maps"
+	"slices"
 	"strings"
 
 	"stack-lint/engine/internal/function"
@@ -39,12 +40,7 @@ func awsLanguage(l *model.Language) {
 	l.ParameterKeys = keys(commonParameterKeys, parameterTypeKey("String", "Number", "List<Number>", "CommaDelimitedList"))
 	l.Functions, l.ConditionFunctions = awsFunctions()
 	l.Tags = map[string]string{}
-	for _, functions := range []map[string]*model.Function{l.Functions, l.ConditionFunctions} {
-		for name := range functions {
-			l.Tags["!"+strings.TrimPrefix(name, "Fn::")] = name
-		}
-	}
-	for _, name := range ruleFunctions {
+	for _, name := range slices.Concat(slices.Collect(maps.Keys(l.Functions)), slices.Collect(maps.Keys(l.ConditionFunctions)), ruleFunctions) {
 		l.Tags["!"+strings.TrimPrefix(name, "Fn::")] = name
 	}
 	l.Pseudo = map[string]model.Pseudo{

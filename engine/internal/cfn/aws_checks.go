@@ -1,7 +1,6 @@
 package cfn
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -56,10 +55,6 @@ func (t checker) excuseKeys(r *model.Resource) {
 			t.Findings[i].Severity = model.Warning
 		}
 	}
-}
-
-func needsTransform(what, transform string) string {
-	return fmt.Sprintf("%s needs \"Transform: %s\" in the template", what, transform)
 }
 
 func (t checker) logicalID(d model.Declaration) {

@@ -18,7 +18,7 @@ var awsIf = func() *model.Function {
 			return c.Expr.Arg.Const
 		}
 		if arg := c.Expr.Arg; arg.Is(syntax.List) && !arg.Index(0).Is(syntax.String) && !extended(c.Template()) {
-			return c.Refuse(value.Of(value.Null).At(arg.Node.Items[0].Span), "the first item must be the name of a condition")
+			return c.Refuse(function.Culprit(arg.Node.Items[0].Span), "the first item must be the name of a condition")
 		}
 		return choose(c)
 	}

@@ -94,7 +94,7 @@ func awsConstraints(p *model.Parameter, report func(model.Diagnostic)) []model.C
 		} else if pattern == nil || d.Span != pattern.Key.Span {
 			report(d.As(model.Warning))
 		}
-	}, schema.String)
+	})
 	for i, c := range found {
 		// Java backtracks until the whole text matches, where Python takes the first match.
 		if whole := "^(?:" + c.Pattern + ")$"; strings.Contains(c.Pattern, "|") && constraint.CheckPattern(whole) == nil {
@@ -169,7 +169,7 @@ func (t checker) parameter(p *model.Parameter) {
 	default:
 		return
 	}
-	if p.Hidden || value.Sensitive(p.Name) {
+	if p.Secret() {
 		p.Default = p.Default.Hidden()
 	}
 	for i := range p.DefaultFindings {

@@ -25,9 +25,8 @@ func violation(c *schema.Constraint, v *value.Value, subject func() string) (mod
 	}
 	fault, name := model.Fault{Value: v}, subject()
 	if broken.Item >= 0 && broken.Item < len(v.Items) {
-		fault.Value, name = v.Index(broken.Item), "each item of "+name
-		if c.Unique {
-			name = subject()
+		if fault.Value = v.Index(broken.Item); !c.Unique {
+			name = "each item of " + name
 		}
 	}
 	if broken.Undecided {

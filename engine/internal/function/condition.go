@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/syntax"
 	"stack-lint/engine/internal/value"
 	"stack-lint/schema"
 )
@@ -19,7 +20,7 @@ func If(minimum int) *model.Function {
 
 func evalIf(c *model.Call) *value.Value {
 	arg := c.Expr.Arg
-	if !arg.Is(List[0]) {
+	if !arg.Is(syntax.List) {
 		return value.Of(value.Failed)
 	}
 	written := arg.Index(0)

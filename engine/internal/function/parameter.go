@@ -55,17 +55,6 @@ var (
 	}
 )
 
-// Number converts as Python's int() or else float() does, or returns nil.
-func Number(v *value.Value) *value.Value {
-	if _, isNumber := v.Number(); isNumber {
-		return v
-	}
-	if number := value.ParseNumber(v.Str); number != nil {
-		return number.From(v)
-	}
-	return nil
-}
-
 func commaList(v *value.Value) *value.Value {
 	var items []*value.Value
 	switch {

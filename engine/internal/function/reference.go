@@ -1,5 +1,3 @@
-// Package function holds the intrinsic functions that more than one language
-// has, and those of HOT, as Heat evaluates them. A language lists the ones it has.
 package function
 
 import (
@@ -9,12 +7,6 @@ import (
 	"stack-lint/engine/internal/syntax"
 	"stack-lint/engine/internal/value"
 	"stack-lint/schema"
-)
-
-// The forms of argument that most functions take.
-var (
-	List = []syntax.Kind{syntax.List}
-	Map  = []syntax.Kind{syntax.Map}
 )
 
 // GetParam reads a parameter, or a part of one.
@@ -149,6 +141,3 @@ func Facade(metadata, deletionPolicy, updatePolicy string) *model.Function {
 		},
 	}
 }
-
-// Removed returns the stand-in for a function that a version no longer has.
-func Removed(advice string) *model.Function { return &model.Function{Removed: advice} }

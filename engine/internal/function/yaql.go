@@ -37,11 +37,11 @@ var Yaql = &model.Function{
 			data = value.NewMap(slices.DeleteFunc(data.Entries(), unused)...).Rebuilt(data)
 		}
 		c.Args = value.NewList(expression, data)
-		result := program.Eval(data)
+		result, fault := program.Eval(data)
+		if fault != "" && !expression.HoldsSecret() {
+			return c.Fail(Culprit(expression.Span, expression, data), "%s", fault)
+		}
 		if result == nil {
-			if fault := program.Fault(data); fault != "" && !expression.HoldsSecret() {
-				return c.Fail(Culprit(expression.Span, expression, data), "%s", fault)
-			}
 			return c.Unknown(schema.Any)
 		}
 		result.Secret, result.Declared = result.Secret || data.HoldsSecret(), false

@@ -181,14 +181,7 @@ func ingredients(v *value.Value) *value.Value {
 func (s *search) inputs(before, after *value.Value) *origin {
 	differences := s.comparer.Diff(before, after)
 	// What is certain to differ is the better explanation.
-	slices.SortStableFunc(differences, func(a, b value.Difference) int {
-		if a.Uncertain == b.Uncertain {
-			return 0
-		} else if a.Uncertain {
-			return 1
-		}
-		return -1
-	})
+	slices.SortStableFunc(differences, func(a, b value.Difference) int { return trueFirst(!a.Uncertain, !b.Uncertain) })
 	for _, d := range differences {
 		if o := s.pair(d.Before, d.After); o != nil {
 			return o

@@ -74,7 +74,7 @@ func briefs(d value.Difference) (before, after string) { return brief(d.Before),
 func describe(subject string, d value.Difference, uncertain bool) string {
 	before, after := briefs(d)
 	telling := func(v *value.Value) bool {
-		return v.Quotable() && !v.Came(value.ReadFile) || v.IsTerm(value.Parameter) || v.IsTerm(value.ID) || v.IsTerm(value.Attribute)
+		return v.Quotable() && !v.Came(value.ReadFile) || v.IsTerm(value.Parameter) || isReference(v)
 	}
 	hidden := func(v *value.Value) bool { return v != nil && v.Known() && v.HoldsSecret() }
 	verb := "changes"

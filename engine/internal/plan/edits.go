@@ -81,7 +81,7 @@ func (e *edits) changed(span source.Span) *origin {
 		case oldFile == nil:
 			return source.Span{}
 		case doc == nil:
-			return firstOtherLine(oldFile.Span(0, len(oldFile.Text)), span, strings.Compare)
+			return firstOtherLine(oldFile.Span(0, len(oldFile.Text)), span, func(line string) string { return line })
 		}
 		path, isKey, ok := doc.Locate(span)
 		old, node := oldDoc.Root.Lookup(path), doc.Root.Lookup(path)
@@ -182,20 +182,20 @@ func narrow(old, node *syntax.Node, key source.Span) source.Span {
 		}
 		return key
 	case strings.Contains(node.Span.Text(), "\n"):
-		return firstOtherLine(old.Span, node.Span, func(a, b string) int { return strings.Compare(strings.TrimSpace(a), strings.TrimSpace(b)) })
+		return firstOtherLine(old.Span, node.Span, strings.TrimSpace)
 	}
 	return node.Span
 }
 
 // firstOtherLine returns the first line of a text that is not as in its old version.
-func firstOtherLine(old, text source.Span, compare func(a, b string) int) source.Span {
+func firstOtherLine(old, text source.Span, significant func(line string) string) source.Span {
 	oldLines := strings.Split(old.Text(), "\n")
 	line, at := text, int(text.Start)
 	for i, content := range strings.Split(strings.TrimSuffix(text.Text(), "\n"), "\n") {
 		trimmed := strings.TrimSpace(content)
 		start := at + strings.Index(content, trimmed)
 		line, at = text.File.Span(start, start+len(trimmed)), at+len(content)+1
-		if i >= len(oldLines) || compare(oldLines[i], content) != 0 {
+		if i >= len(oldLines) || significant(oldLines[i]) != significant(content) {
 			break
 		}
 	}

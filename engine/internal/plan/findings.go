@@ -92,17 +92,24 @@ func (p *planner) wholeEdits() map[source.Span]source.Span {
 
 // worseFirst puts first what the user would most mind losing.
 func worseFirst(a, b harm) int {
-	rank := func(h harm) [6]int {
-		rank := [6]int{4: int(h.stake.Weight), 5: -len(h.cause.Chain)}
-		for i, holds := range [...]bool{h.cause.fails, h.stake.Weight > schema.Stateless, h.spared == "", h.rule != model.RulePossibleReplacement} {
-			if holds {
-				rank[i] = 1
-			}
-		}
-		return rank
+	return cmp.Or(
+		trueFirst(a.cause.fails, b.cause.fails),
+		trueFirst(a.stake.Weight > schema.Stateless, b.stake.Weight > schema.Stateless),
+		trueFirst(a.spared == "", b.spared == ""),
+		trueFirst(a.rule != model.RulePossibleReplacement, b.rule != model.RulePossibleReplacement),
+		cmp.Compare(b.stake.Weight, a.stake.Weight),
+		cmp.Compare(len(a.cause.Chain), len(b.cause.Chain)),
+	)
+}
+
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
 	}
-	x, y := rank(a), rank(b)
-	return slices.Compare(y[:], x[:])
+	return 1
 }
 
 func (p *planner) finding(edit source.Span, harms []harm) model.Diagnostic {

@@ -29,9 +29,6 @@ func (p *planner) loopsOf(t *model.Template) loopIndex {
 			index.making[name] = append(index.making[name], &t.Loops[i])
 		}
 	}
-	if p.loops == nil {
-		p.loops = map[*model.Template]loopIndex{}
-	}
 	p.loops[t] = index
 	return index
 }

@@ -111,7 +111,11 @@ func (p *planner) likest(deleted *verdict, rivals []*verdict) int {
 		}
 		comparer := value.Comparer{Textual: p.rules.Textual}
 		for _, d := range comparer.Diff(before, after) {
-			differing[append(d.Path, "")[0]] = true
+			property := "" // The properties as a whole may differ.
+			if len(d.Path) > 0 {
+				property = d.Path[0]
+			}
+			differing[property] = true
 		}
 		alike := 2*len(differing) <= len(written) || rival.after.Name == deleted.before.Name
 		if alike && (best < 0 || len(differing) < fewest) {

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"maps"
 	"slices"
 
 	"stack-lint/engine/internal/eval"
@@ -9,37 +10,26 @@ import (
 
 // pass is one check of a tree of stacks.
 type pass struct {
-	// release is the platform's major version that the stack is for, or 0.
-	release   int
 	findings  []model.Diagnostic
 	templates map[*model.Template]model.Reach
 }
 
 func (p *pass) report(d model.Diagnostic) { p.findings = append(p.findings, d) }
 
-// The checks, by what they look at. Each is in a file of its own.
-var (
-	treeChecks     = []func(*pass, *eval.Stack){checkIncludes, checkSize, checkSupport}
-	stackChecks    = []func(*pass, *eval.Stack){checkCycles}
-	resourceChecks = []func(*pass, *eval.Resource){checkResourceRules, checkFacade}
-	templateChecks = []func(*pass, *model.Template){checkUnusedParameters}
-)
-
 // Check evaluates a top stack and all that is nested in it. It returns the findings, which may
-// repeat each other, and the templates that were evaluated.
+// repeat each other, and the templates that were evaluated. The release is the platform's major version, or 0.
 func Check(top *eval.Stack, release int) (findings []model.Diagnostic, templates []*model.Template) {
-	p := &pass{release: release, templates: map[*model.Template]model.Reach{}}
+	p := &pass{templates: map[*model.Template]model.Reach{}}
 	for _, file := range top.EnvironmentFiles {
 		p.findings = append(p.findings, file.Findings...)
 	}
 	p.stack(top)
-	for _, check := range treeChecks {
-		check(p, top)
+	p.checkIncludes(top)
+	p.checkSize(top)
+	for _, use := range top.Uses {
+		checkSupport(use, release)
 	}
-	for template := range p.templates {
-		templates = append(templates, template)
-	}
-	return slices.Concat(top.Findings, p.findings), templates
+	return slices.Concat(top.Findings, p.findings), slices.Collect(maps.Keys(p.templates))
 }
 
 func (p *pass) stack(s *eval.Stack) {
@@ -64,17 +54,14 @@ func (p *pass) stack(s *eval.Stack) {
 	for _, condition := range t.Conditions.All {
 		s.Condition(condition.Name)
 	}
-	for _, check := range stackChecks {
-		check(p, s)
-	}
+	checkCycles(s)
 }
 
 func (p *pass) resource(r *eval.Resource) {
 	r.Evaluate()
 	if r.Type() != nil {
-		for _, check := range resourceChecks {
-			check(p, r)
-		}
+		checkResourceRules(r)
+		checkFacade(r)
 	}
 	if child := r.Child(); child != nil {
 		p.stack(child)
@@ -95,7 +82,5 @@ func (p *pass) template(t *model.Template, reach model.Reach, nested bool) {
 		}
 		p.report(d)
 	}
-	for _, check := range templateChecks {
-		check(p, t)
-	}
+	p.checkUnusedParameters(t)
 }

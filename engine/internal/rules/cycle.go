@@ -9,7 +9,7 @@ import (
 )
 
 // checkCycles reports resources that wait for each other.
-func checkCycles(_ *pass, s *eval.Stack) {
+func checkCycles(s *eval.Stack) {
 	finder := cycleFinder{reported: map[*eval.Resource]bool{}}
 	reaches := []model.Reach{model.Reached, model.Perhaps}
 	if s.Platform.ChecksAllBranches {

@@ -11,7 +11,7 @@ import (
 )
 
 // checkFacade compares a template with the built-in type that it takes the place of.
-func checkFacade(_ *pass, r *eval.Resource) {
+func checkFacade(r *eval.Resource) {
 	resolution, template := r.Resolution(), r.Template()
 	if resolution.Facade == "" || template == nil || template.Incomplete {
 		return

@@ -12,7 +12,7 @@ import (
 )
 
 // checkIncludes follows the files that are sent along with a stack, whether or not evaluation gets to them.
-func checkIncludes(p *pass, top *eval.Stack) {
+func (p *pass) checkIncludes(top *eval.Stack) {
 	g := gatherer{pass: p, files: top.Files, open: map[string]bool{}}
 	g.template(top.Template)
 	for _, file := range top.EnvironmentFiles {

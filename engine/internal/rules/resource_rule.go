@@ -7,7 +7,7 @@ import (
 )
 
 // checkResourceRules applies the rules of the resource's type.
-func checkResourceRules(_ *pass, r *eval.Resource) {
+func checkResourceRules(r *eval.Resource) {
 	if r.Resolution().Type == "" || r.Key(model.RoleExternalID) != nil || r.Properties().Is(value.Failed) ||
 		r.Reach() == model.Dormant && !r.Stack.Platform.ChecksAllBranches {
 		return

@@ -7,7 +7,7 @@ import (
 )
 
 // checkSize reports a stack that is larger than the engine allows by default.
-func checkSize(p *pass, top *eval.Stack) {
+func (p *pass) checkSize(top *eval.Stack) {
 	platform, t := top.Platform, top.Template
 	limits := platform.Limits
 	if t.Language == nil {

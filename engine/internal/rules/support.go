@@ -8,23 +8,17 @@ import (
 	"stack-lint/schema"
 )
 
-// checkSupport reports names that are deprecated or unimplemented, or that the user's release does not have.
-func checkSupport(p *pass, top *eval.Stack) {
-	for _, use := range top.Uses {
-		checkUse(p, use.Resource, use)
-	}
-}
-
-func checkUse(p *pass, r *eval.Resource, use eval.Use) {
-	platform, support := r.Stack.Platform, use.Support
+// checkSupport reports a name that is deprecated or unimplemented, or that the user's release does not have.
+func checkSupport(use eval.Use, release int) {
+	platform, support := use.Resource.Stack.Platform, use.Support
 	d := model.Diagnostic{Rule: model.RuleRelease, Span: use.Span}
 	subject := fmt.Sprintf("the %s %s", use.Noun, use.Name)
 	switch {
 	case support.Status == schema.Unimplemented:
 		d.Rule, d.Message = model.RuleUnimplemented, fmt.Sprintf("%s does not implement %s; remove it", platform.Title, subject)
-	case p.release > 0 && support.Since > p.release:
+	case release > 0 && support.Since > release:
 		d.Message = fmt.Sprintf("%s needs %s %s or later", subject, platform.Title, platform.ReleaseName(support.Since))
-	case p.release > 0 && support.Retired > 0 && support.Retired <= p.release:
+	case release > 0 && support.Retired > 0 && support.Retired <= release:
 		d.Severity = model.Warning
 		d.Message = fmt.Sprintf("%s does nothing since %s %s", subject, platform.Title, platform.ReleaseName(support.Retired))
 	case support.Status == schema.Deprecated || support.Status == schema.Hidden:
@@ -39,5 +33,5 @@ func checkUse(p *pass, r *eval.Resource, use eval.Use) {
 			d = d.Replacing(use.Name, support.Successor, use.Renamed)
 		}
 	}
-	r.Report(model.Fault{Diagnostic: d, Reach: use.Reach})
+	use.Resource.Report(model.Fault{Diagnostic: d, Reach: use.Reach})
 }

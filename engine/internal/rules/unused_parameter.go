@@ -6,7 +6,7 @@ import (
 )
 
 // checkUnusedParameters reports parameters that nothing reads.
-func checkUnusedParameters(p *pass, t *model.Template) {
+func (p *pass) checkUnusedParameters(t *model.Template) {
 	if t.ComputedNames || t.Incomplete || t.Transform != model.NoTransform {
 		return
 	}

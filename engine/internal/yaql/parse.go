@@ -86,9 +86,10 @@ func precedence(operator string) int {
 }
 
 type parser struct {
-	text          string
-	offset        int
-	token         token
+	text   string
+	offset int
+	// token is a leaf of the tree, the start of a call, a symbol or the end.
+	token         node
 	tokens, depth int
 }
 
@@ -97,7 +98,7 @@ func parse(text string) (root *node, err error) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil, unsure:
-		case *SyntaxError:
+		case syntaxError:
 			err = r
 		default:
 			panic(r)
@@ -113,7 +114,7 @@ func parse(text string) (root *node, err error) {
 	return tree, nil
 }
 
-func (p *parser) fail(message string) { panic(&SyntaxError{p.token.offset, message}) }
+func (p *parser) fail(message string) { panic(syntaxError(message)) }
 
 func (p *parser) expected(what string) {
 	found := "a value"
@@ -169,7 +170,7 @@ func (p *parser) expression(floor int) *node {
 }
 
 func (p *parser) operand() *node {
-	n := p.token.node
+	n := p.token
 	switch {
 	case p.accept("("):
 		n = node{kind: group, args: []*node{p.expression(0)}}

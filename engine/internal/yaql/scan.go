@@ -12,12 +12,6 @@ import (
 // firstArgument is the variable that a bare $ stands for.
 const firstArgument = "1"
 
-// token is a leaf of the tree, the start of a call, a symbol or the end.
-type token struct {
-	node
-	offset int
-}
-
 func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsNumber(r) }
 
 func leading(s string, belongs func(rune) bool) string {
@@ -27,7 +21,7 @@ func leading(s string, belongs func(rune) bool) string {
 // advance reads the next token.
 func (p *parser) advance() {
 	rest := strings.TrimLeft(p.text[p.offset:], " \t\r\n")
-	p.token = token{offset: len(p.text) - len(rest)}
+	p.token = node{}
 	p.tokens++
 	var length int
 	first, _ := utf8.DecodeRuneInString(rest)
@@ -40,7 +34,7 @@ func (p *parser) advance() {
 		if name == "" {
 			name = firstArgument
 		}
-		p.token.node = node{kind: variable, text: name}
+		p.token = node{kind: variable, text: name}
 	case unicode.IsDigit(first):
 		length = p.scanNumber(rest)
 	case isWordRune(first):
@@ -50,7 +44,7 @@ func (p *parser) advance() {
 	default:
 		length = p.scanSymbol(rest)
 	}
-	p.offset = p.token.offset + length
+	p.offset = len(p.text) - len(rest) + length
 }
 
 func (p *parser) scanSymbol(rest string) int {
@@ -61,7 +55,7 @@ func (p *parser) scanSymbol(rest string) int {
 		r, _ := utf8.DecodeRuneInString(rest)
 		p.fail("unexpected character " + strconv.Quote(string(r)))
 	}
-	p.token.node = node{kind: symbol, text: rest[:length]}
+	p.token = node{kind: symbol, text: rest[:length]}
 	return length
 }
 
@@ -88,18 +82,18 @@ func (p *parser) scanWord(rest string) int {
 	text := leading(rest, isWordRune)
 	switch {
 	case strings.HasPrefix(rest[len(text):], "("):
-		p.token.node = node{kind: call, text: text}
+		p.token = node{kind: call, text: text}
 		return len(text) + 1
 	case strings.HasPrefix(text, "__"):
 		p.fail("a name cannot start with two underscores")
 	case text == "not" || precedence(text) > 0:
-		p.token.node = node{kind: symbol, text: text}
+		p.token = node{kind: symbol, text: text}
 	case text == "true" || text == "false":
-		p.token.node = node{kind: literal, constant: value.NewBool(text == "true")}
+		p.token = node{kind: literal, constant: value.NewBool(text == "true")}
 	case text == "null":
-		p.token.node = node{kind: literal, constant: value.Of(value.Null)}
+		p.token = node{kind: literal, constant: value.Of(value.Null)}
 	default:
-		p.token.node = node{kind: word, text: text, constant: value.NewString(text)}
+		p.token = node{kind: word, text: text, constant: value.NewString(text)}
 	}
 	return len(text)
 }

@@ -15,14 +15,10 @@ type Program struct {
 	root *node
 }
 
-// SyntaxError says why Heat refuses an expression. It quotes no name or string, which might be secret.
-type SyntaxError struct {
-	// Offset counts bytes from the start of the expression.
-	Offset  int
-	Message string
-}
+// syntaxError says why Heat refuses an expression. It quotes no name or string, which might be secret.
+type syntaxError string
 
-func (e *SyntaxError) Error() string { return e.Message }
+func (e syntaxError) Error() string { return string(e) }
 
 const (
 	maxCached     = 512
@@ -34,8 +30,8 @@ var cache struct {
 	programs map[string]*Program
 }
 
-// Parse reads an expression. Its error is a *SyntaxError. Heat's parser has no
-// bound on nesting, so an expression beyond ours is accepted, but has no result.
+// Parse reads an expression. Heat's parser has no bound on nesting,
+// so an expression beyond ours is accepted, but has no result.
 func Parse(text string) (*Program, error) {
 	cache.Lock()
 	program := cache.programs[text]
@@ -59,32 +55,24 @@ func Parse(text string) (*Program, error) {
 	return program, nil
 }
 
-// Eval returns a fresh value: the result when $.data is data. It returns nil
-// if Heat would fail, or if the result is not certain.
-func (p *Program) Eval(data *value.Value) *value.Value { return p.run(&evaluator{}, data) }
-
-// Fault says why Heat certainly fails to evaluate the program, or returns "". It may quote the expression, but not the data.
-func (p *Program) Fault(data *value.Value) string {
-	e := &evaluator{}
-	p.run(e, data)
-	return e.fault
-}
-
-func (p *Program) run(e *evaluator, data *value.Value) (result *value.Value) {
-	if p.root == nil || data == nil {
-		return nil
+// Eval returns a fresh value: the result when $.data is data. That is nil if Heat would fail, or if the result
+// is not certain. If Heat certainly fails, the fault says why; it may quote the expression, but not the data.
+func (p *Program) Eval(data *value.Value) (result *value.Value, fault string) {
+	if p.root == nil {
+		return nil, ""
 	}
+	e := &evaluator{flavors: map[*value.Value]flavor{}, top: value.NewMap(value.Field{Name: "data", Value: data})}
 	defer func() {
 		if r := recover(); r != nil && r != (unsure{}) {
 			panic(r)
 		}
+		fault = e.fault
 	}()
-	e.flavors, e.top = map[*value.Value]flavor{}, value.NewMap(value.Field{Name: "data", Value: data})
 	v := e.pass(p.root, (*scope)(nil).with(e.top))
 	e.checkResult(v)
 	result = v.Copy()
 	result.Secret = result.Secret || e.sawSecret
-	return result
+	return result, ""
 }
 
 // Uses returns the sorted keys of the data that the result can depend on, given

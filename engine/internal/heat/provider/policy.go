@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"sync"
 
+	"stack-lint/engine/internal/function"
+	"stack-lint/engine/internal/source"
 	"stack-lint/engine/internal/spell"
 	"stack-lint/engine/internal/value"
 	"stack-lint/schema"
@@ -111,17 +113,8 @@ func unknownKey[V any](key string, known map[string]V) string {
 
 // asNumber converts as Heat does for a property of type Number.
 func asNumber(v any) (float64, bool) {
-	switch v := v.(type) {
-	case bool:
-		return float64(truth(v).least), true
-	case int64:
-		return float64(v), true
-	case float64:
-		return v, true
-	case string:
-		if n := value.ParseNumber(v); n != nil {
-			return asNumber(n.Plain())
-		}
+	if n := function.Number(value.FromPlain(v, source.Span{})); n != nil {
+		return n.Number()
 	}
 	return 0, false
 }

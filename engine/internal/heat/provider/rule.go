@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"stack-lint/engine/internal/model"
 	"stack-lint/schema"
 )
 
@@ -60,19 +61,19 @@ func needs(has presence, name, other string) rule {
 // neededFor refuses the absence of a name while a selector has one of the values.
 func neededFor(has presence, name, selector string, values ...string) rule {
 	return refuse(selector, all(is(selector, values...), not(has(name))),
-		"%q is required when %q is %s", last(name), last(selector), series(values, "or"))
+		"%q is required when %q is %s", last(name), last(selector), model.Join(values, "or"))
 }
 
 // onlyFor refuses a name unless a selector has one of the values.
 func onlyFor(has presence, name, selector string, values ...string) rule {
 	return refuse(name, all(has(name), not(is(selector, values...))),
-		"%q can only be used when %q is %s", last(name), last(selector), series(values, "or"))
+		"%q can only be used when %q is %s", last(name), last(selector), model.Join(values, "or"))
 }
 
 // notFor refuses a name while a selector has one of the values.
 func notFor(has presence, name, selector string, values ...string) rule {
 	return refuse(name, all(has(name), is(selector, values...)),
-		"%q cannot be used when %q is %s", last(name), last(selector), series(values, "or"))
+		"%q cannot be used when %q is %s", last(name), last(selector), model.Join(values, "or"))
 }
 
 // atMost refuses a number that is greater than another.
@@ -175,13 +176,5 @@ func phrase(names []string, conjunction string) string {
 	for i, name := range names {
 		quoted[i] = strconv.Quote(last(name))
 	}
-	return series(quoted, conjunction)
-}
-
-func series(words []string, conjunction string) string {
-	end := len(words) - 1
-	if end == 0 {
-		return words[0]
-	}
-	return strings.Join(words[:end], ", ") + " " + conjunction + " " + words[end]
+	return model.Join(quoted, conjunction)
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/spell"
 	"stack-lint/schema"
 )
@@ -185,7 +186,7 @@ func defaultFitsInput(s scope) []schema.Problem {
 	if !known || takers == nil || slices.Contains(takers, kind) {
 		return nil
 	}
-	return s.problem("default", `the config fails when it is created: this default needs an input whose "type" is `+series(takers, "or"))
+	return s.problem("default", `the config fails when it is created: this default needs an input whose "type" is `+model.Join(takers, "or"))
 }
 
 func serverTakesDeployments(s scope) []schema.Problem {

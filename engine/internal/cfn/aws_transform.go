@@ -1,11 +1,15 @@
 package cfn
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/read"
 	"stack-lint/engine/internal/syntax"
+	"stack-lint/engine/internal/value"
+	"stack-lint/schema"
 )
 
 const (
@@ -134,4 +138,50 @@ func mapParts(n *syntax.Node, change func(*syntax.Node) *syntax.Node) *syntax.No
 		return n
 	}
 	return &syntax.Node{Kind: n.Kind, Style: n.Style, Span: n.Span, Tag: n.Tag, Items: items, Pairs: pairs}
+}
+
+// mayBeRewritten reports whether a transform may resolve a call before CloudFormation sees where it stands.
+func mayBeRewritten(c *model.Call) bool { return c.Template().Doc.Root.Get("Transform") != nil }
+
+// transform stands for a part of the template that a macro rewrites. The part is not evaluated, since the macro may change any of it.
+var transform = &model.Function{
+	Doc: "A macro that rewrites the map that holds it.", Usage: "{Name: macro, Parameters: {name: value}}", Lazy: true,
+	Eval: func(c *model.Call) *value.Value {
+		inputs := []*value.Value{value.FromNode(c.Expr.Arg.Node)}
+		read.Walk(c.Expr.Arg.Node, func(n *syntax.Node) {
+			for _, name := range namesRead(n) {
+				if c.Template().Parameters.Get(name.Str) != nil {
+					inputs = append(inputs, c.Parameter(name, n.Span))
+				}
+			}
+		})
+		c.Args = value.NewList(inputs...)
+		return c.Unknown(schema.Any)
+	},
+}
+
+var rainDirective = &model.Function{
+	Doc: "A value that `rain pkg` puts in before the template is deployed.", Usage: "argument", Lazy: true, Eval: transform.Eval,
+}
+
+// namesRead lists the names in a node that is a call of Ref, or a text for Fn::Sub.
+func namesRead(n *syntax.Node) (names []*value.Value) {
+	if name := argument(n, "Ref"); name != nil {
+		return []*value.Value{value.NewString(name.Text).At(name.Span)}
+	}
+	for _, s := range segments(value.NewString(n.Text).At(n.Span)) {
+		if s.variable != nil {
+			names = append(names, s.variable)
+		}
+	}
+	return names
+}
+
+func needsTransform(what, transform string) string {
+	return fmt.Sprintf("%s needs \"Transform: %s\" in the template", what, transform)
+}
+
+// needsExtensions refuses something that only exists under the language extensions.
+func needsExtensions(c *model.Call, what string) *value.Value {
+	return c.Refuse(nil, "%s", needsTransform(what, extensionsTransform))
 }

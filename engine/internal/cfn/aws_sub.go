@@ -82,7 +82,7 @@ func evalSub(c *model.Call) *value.Value {
 	}
 	switch {
 	case text.IsCall() && text.Name != snippetKey && !strings.HasPrefix(text.Name, rainPrefix) && !mayBeRewritten(c):
-		return c.Refuse(nil, "%s", needsTransform("a call as the text", extensionsTransform))
+		return needsExtensions(c, "a call as the text")
 	case !template.MayBe(schema.String):
 		return c.Want(template, "the text", "a string")
 	case !own.MayBe(schema.Map):
@@ -104,7 +104,8 @@ func evalSub(c *model.Call) *value.Value {
 			failed = true
 		case v.Missing():
 		case !isText(v):
-			failed = c.Want(v, "the value of "+model.Quote(s.variable.Str), "a string") != nil
+			c.Want(v, "the value of "+model.Quote(s.variable.Str), "a string")
+			failed = true
 		case v.Opaque():
 			pieces = append(pieces, v)
 		default:
