@@ -128,7 +128,7 @@ func (a *area) bounds() string {
 
 // confine lets through the project's files, and those beside the environments that the user gave.
 func (a *area) confine(files source.FS, environments ...string) source.FS {
-	for _, more := range a.snapshot.workspace.options.Pairs {
+	for _, more := range a.snapshot.workspace.pairs {
 		environments = slices.Concat(environments, more)
 	}
 	roots := []string{a.bounds()}

@@ -19,17 +19,6 @@ func (s *Snapshot) Check(ctx context.Context, paths ...string) (*Report, error) 
 	return s.report(ctx, asNamed, paths)
 }
 
-// CheckKnown is Check for an editor: it passes over a path that is not there, and a file that is
-// not a template or an environment and that no stack reads. If only the base cannot be read,
-// the error comes with a report of validation alone.
-func (s *Snapshot) CheckKnown(ctx context.Context, paths ...string) (*Report, error) {
-	selections, err := s.analyseKnown(ctx, paths)
-	if selections == nil {
-		return nil, err
-	}
-	return selections[0].snapshot.assemble(selections), err
-}
-
 // Plan checks a template as a root, and only that. The report has a Stack for each way that it is deployed.
 func (s *Snapshot) Plan(ctx context.Context, template string) (*Report, error) {
 	if s.isFolder(s.workspace.absolute(template)) {

@@ -1,122 +1,113 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"sync/atomic"
+	"time"
 
 	"stack-lint/engine/internal/analysis"
 	"stack-lint/engine/internal/query"
-	"stack-lint/engine/internal/source"
+	"stack-lint/internal/editor"
 )
 
-// Kind says what a name stands for.
-type Kind uint8
+func init() { editor.Open = openForEditor }
 
-// The kinds of name. An output is of KindAttribute.
-const (
-	KindKeyword   = Kind(query.Keyword)
-	KindType      = Kind(query.Type)
-	KindProperty  = Kind(query.Property)
-	KindValue     = Kind(query.Value)
-	KindFunction  = Kind(query.Function)
-	KindParameter = Kind(query.Parameter)
-	KindResource  = Kind(query.Resource)
-	KindAttribute = Kind(query.Attribute)
-	KindCondition = Kind(query.Condition)
-	KindMapping   = Kind(query.Mapping)
-	KindFile      = Kind(query.File)
-	KindFolder    = Kind(query.Folder)
-)
+// editorWorkspace implements editor.Workspace.
+type editorWorkspace struct{ *Workspace }
 
-// Completions is what may be written at a position.
-type Completions struct {
-	// Location is what each item replaces.
-	Location
-	// Items are in order, best first.
-	Items []Completion
-	// Partial means that more typing would give other items.
-	Partial bool
-	// Expected means that one of a set of names belongs here, and not any text.
-	Expected bool
+func openForEditor(dir string, settings editor.Settings) (editor.Workspace, error) {
+	w, err := New(Options{Dir: dir, Platform: settings.Platform, Base: GitBase(settings.Base)})
+	if err != nil {
+		return nil, err
+	}
+	w.pairs = map[string][]string{}
+	for template, environments := range settings.Environments {
+		w.pairs[w.absolute(template)] = w.absoluteAll(environments)
+	}
+	return editorWorkspace{w}, nil
 }
 
-// Completion is one thing that may be written.
-type Completion struct {
-	Label string
-	Kind  Kind
-	// Doc is Markdown.
-	Detail, Doc string
-	// Text is what is inserted. Snippet, if set, is a fuller form in the snippet syntax of LSP.
-	Text, Snippet string
-	Deprecated    bool
+func (w editorWorkspace) Snapshot(overlay map[string]string) editor.Snapshot {
+	w.forgetClosed(overlay)
+	return &editorSnapshot{Snapshot: w.Workspace.Snapshot(overlay), taken: time.Now()}
 }
 
-// Complete returns what may be written at a byte offset of a file, however little of it can be read.
-func (s *Snapshot) Complete(ctx context.Context, path string, offset int) (Completions, error) {
-	var found query.Completions
+// editorSnapshot implements editor.Snapshot, which describes its methods.
+type editorSnapshot struct {
+	*Snapshot
+	// taken is a moment before anything was read from the disk.
+	taken time.Time
+	// baseless is the same files with no old version. It is made once that turns out to be unreadable.
+	baseless atomic.Pointer[Snapshot]
+}
+
+func (s *editorSnapshot) With(overlay map[string]string) editor.Snapshot {
+	next := s.workspace.snapshot(s.base, nil, overlay)
+	next.stamps.items, next.read.items = s.stamps.all(), s.read.all()
+	next.realFolders.items, next.listings.items = s.realFolders.all(), s.listings.all()
+	next.revisions.items = s.revisions.all()
+	return &editorSnapshot{Snapshot: next, taken: s.taken}
+}
+
+func (s *editorSnapshot) Complete(ctx context.Context, path string, offset int) (found editor.Completions, err error) {
 	if p := s.projectInHaste(ctx, path); p != nil {
 		found = p.Complete(path, offset)
 	} else if file, err := s.files.Read(path); err == nil {
 		found = query.Start(file, offset, analysis.Platforms)
 	}
-	out := Completions{Location: locate(found.Span), Partial: found.Partial, Expected: found.Expected}
-	for _, c := range found.Items {
-		out.Items = append(out.Items, Completion{c.Label, Kind(c.Kind), c.Detail, c.Doc, c.Text, c.Snippet, c.Deprecated})
-	}
-	return out, ctx.Err()
+	return found, ctx.Err()
 }
 
-// Hover describes a word.
-type Hover struct {
-	Location
-	Markdown string
-}
-
-// Hover describes the word at a byte offset of a file, or returns nil. It never shows a hidden parameter's value.
-func (s *Snapshot) Hover(ctx context.Context, path string, offset int) (*Hover, error) {
+func (s *editorSnapshot) Hover(ctx context.Context, path string, offset int) (found *editor.Hover, err error) {
 	if p := s.project(ctx, path); p != nil {
-		if markdown, span := p.Hover(path, offset); markdown != "" {
-			return &Hover{locate(span), markdown}, ctx.Err()
-		}
-	}
-	return nil, ctx.Err()
-}
-
-// Definition returns where the word at a byte offset of a file is declared, or the file that it names.
-func (s *Snapshot) Definition(ctx context.Context, path string, offset int) (found []Location, err error) {
-	if p := s.project(ctx, path); p != nil {
-		found = locateAll(p.Definition(path, offset))
+		found = p.Hover(path, offset)
 	}
 	return found, ctx.Err()
 }
 
-// References returns the declarations and the uses of the name at a byte offset of a file, in all files.
-func (s *Snapshot) References(ctx context.Context, path string, offset int) (declarations, uses []Location, err error) {
+func (s *editorSnapshot) Definition(ctx context.Context, path string, offset int) (found []editor.Location, err error) {
 	if p := s.project(ctx, path); p != nil {
-		declared, used := p.References(path, offset)
-		declarations, uses = locateAll(declared), locateAll(used)
+		found = p.Definition(path, offset)
+	}
+	return found, ctx.Err()
+}
+
+func (s *editorSnapshot) References(ctx context.Context, path string, offset int) (declarations, uses []editor.Location, err error) {
+	if p := s.project(ctx, path); p != nil {
+		declarations, uses = p.References(path, offset)
 	}
 	return declarations, uses, ctx.Err()
 }
 
-// Link is a word that leads to a file, by absolute path, or else to a URL.
-type Link struct {
-	Location
-	File, URL string
-}
-
-// Links returns the links in a file.
-func (s *Snapshot) Links(ctx context.Context, path string) (links []Link, err error) {
+func (s *editorSnapshot) Links(ctx context.Context, path string) (links []editor.Link, err error) {
 	if p := s.project(ctx, path); p != nil {
-		for _, link := range p.Links(path) {
-			links = append(links, Link{locate(link.Span), link.File, link.URL})
-		}
+		links = p.Links(path)
 	}
 	return links, ctx.Err()
 }
 
-func locateAll(spans []source.Span) (locations []Location) {
-	for _, span := range spans {
-		locations = append(locations, locate(span))
+var errNotOurs = errors.New("this file is neither a template nor an environment")
+
+func (s *editorSnapshot) Renamable(ctx context.Context, path string, offset int) (name string, at editor.Location, err error) {
+	p := s.project(ctx, path)
+	if p == nil {
+		return "", at, errNotOurs
 	}
-	return locations
+	name, at, err = p.Renamable(path, offset)
+	return name, at, cmp.Or(ctx.Err(), err)
+}
+
+func (s *editorSnapshot) Rename(ctx context.Context, path string, offset int, to string) (edits []editor.Edit, warning string, err error) {
+	p := s.project(ctx, path)
+	if p == nil {
+		return nil, "", errNotOurs
+	}
+	// Without the stacks, uses in other files would be missed.
+	if _, err := s.stacksOf(ctx, path); err != nil {
+		return nil, "", err
+	}
+	edits, warning, err = p.Rename(path, offset, to)
+	return edits, warning, cmp.Or(ctx.Err(), err)
 }

@@ -7,16 +7,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
-)
 
-// Outcome says in a few words what the plan does at one line of a template.
-type Outcome struct {
-	// Location is the line of a resource's name, or for deleted resources that of their section.
-	Location
-	Summary string
-	// Detail has a line for each change, with its reasons.
-	Detail string
-}
+	"stack-lint/engine/internal/query"
+	"stack-lint/internal/editor"
+)
 
 const (
 	// mostNamed is how many resources a Summary names, and mostDetailed how many a Detail lists.
@@ -46,9 +40,8 @@ func verdictOf(c Change) int {
 // site is the changes that are shown at one line: of the resource there, and of what it holds.
 type site struct{ own, held []Change }
 
-// Outcomes returns what the plan does to the resources that a file defines, in the order of the file.
-func (s *Snapshot) Outcomes(ctx context.Context, path string) (outcomes []Outcome, err error) {
-	report, err := s.CheckKnown(ctx, path)
+func (s *editorSnapshot) Outcomes(ctx context.Context, path string) (outcomes []editor.Outcome, err error) {
+	report, err := s.checkKnown(ctx, path)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +81,7 @@ func (s *Snapshot) Outcomes(ctx context.Context, path string) (outcomes []Outcom
 	}
 	for _, line := range slices.Sorted(maps.Keys(sites)) {
 		if summary := sites[line].summary(); summary != "" {
-			outcomes = append(outcomes, Outcome{locate(file.Line(line)), summary, sites[line].detail()})
+			outcomes = append(outcomes, editor.Outcome{Location: query.Locate(file.Line(line)), Summary: summary, Detail: sites[line].detail()})
 		}
 	}
 	return outcomes, ctx.Err()

@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"slices"
-	"strings"
 	"sync"
 
 	"stack-lint/engine/internal/analysis"
@@ -14,7 +13,7 @@ import (
 )
 
 // project returns what a question about a file is put to, or nil if the file is not ours.
-func (s *Snapshot) project(ctx context.Context, path string) *query.Project {
+func (s *editorSnapshot) project(ctx context.Context, path string) *query.Project {
 	if !s.recognizes(path) {
 		return nil
 	}
@@ -24,7 +23,7 @@ func (s *Snapshot) project(ctx context.Context, path string) *query.Project {
 	})
 }
 
-func (s *Snapshot) projectOn(ctx context.Context, path string, platform *model.Platform, index func() []indexed) *query.Project {
+func (s *editorSnapshot) projectOn(ctx context.Context, path string, platform *model.Platform, index func() []indexed) *query.Project {
 	return &query.Project{
 		Platform: platform,
 		Loader:   load.New(s.workspace.cache, s.areaOf(path).files, platform),
@@ -51,21 +50,64 @@ func (s *Snapshot) projectOn(ctx context.Context, path string, platform *model.P
 	}
 }
 
-// analyseKnown analyses the files of an editor. If that fails and validation alone does not, it gives that with the error.
-func (s *Snapshot) analyseKnown(ctx context.Context, paths []string) ([]*selection, error) {
-	selections, err := s.analyse(ctx, ifKnown, paths)
-	if err != nil && ctx.Err() == nil {
-		bare := s.workspace.snapshot(NoBase(), s.overlay, nil)
-		s.watches.set(strings.Join(paths, "\x00"), bare.Stale)
-		selections, _ = bare.analyse(ctx, ifKnown, paths) // the first error says it all
+// recognizes reports whether a file is a template or an environment, by its content.
+func (s *Snapshot) recognizes(path string) bool {
+	file, err := s.files.Read(path)
+	return err == nil && s.workspace.entry(file).Kind != project.Other
+}
+
+// stacksOf returns the requests of the stacks that read a file, or of the file as its own root.
+// It is empty for an environment that is in no stack, and for a file that is not ours.
+func (s *editorSnapshot) stacksOf(ctx context.Context, path string) (requests []analysis.Request, err error) {
+	selections, err := s.analyseKnown(ctx, []string{path})
+	if selections == nil {
+		return nil, err
 	}
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
+	for _, j := range selections[0].jobs {
+		if j.Template != "" {
+			requests = append(requests, j.request)
+		}
 	}
-	for _, sel := range selections {
-		sel.remember()
+	return requests, nil
+}
+
+// indexed is a template or an environment of the project.
+type indexed struct {
+	Path        string
+	Platform    *model.Platform
+	Environment bool
+}
+
+// index lists the templates and environments of the project around a path, sorted.
+func (s *Snapshot) index(ctx context.Context, around string) (files []indexed, err error) {
+	a := s.areaOf(around)
+	s.indexing.Lock()
+	defer s.indexing.Unlock()
+	x, err := a.index()
+	if err != nil {
+		return nil, err
 	}
-	return selections, err
+	return mapped(x.Entries, func(e *project.Entry) indexed {
+		return indexed{e.File.Path, x.PlatformOf(e), e.Kind == project.Environment}
+	}), ctx.Err()
+}
+
+// platformOf returns the platform that a file is for: Heat, unless something says otherwise.
+func (s *Snapshot) platformOf(path string) *model.Platform {
+	a := s.areaOf(path)
+	s.indexing.Lock()
+	defer s.indexing.Unlock()
+	x := a.indexOf(nil)
+	e := x.Lookup(path)
+	if e == nil {
+		return platformNamed(x.Stated(path))
+	}
+	if e.Platform == "" && !s.workspace.options.Isolated {
+		if whole, err := a.index(); err == nil {
+			x = whole
+		}
+	}
+	return x.PlatformOf(e)
 }
 
 // surroundings is what the last check of a well-formed file found around it. It holds no file's text.
@@ -77,7 +119,7 @@ type surroundings struct {
 
 // projectInHaste is for completion. Finding a file's stacks means checking
 // them, which cannot be waited for, and fails on half-typed text.
-func (s *Snapshot) projectInHaste(ctx context.Context, path string) *query.Project {
+func (s *editorSnapshot) projectInHaste(ctx context.Context, path string) *query.Project {
 	last, known := s.workspace.surroundings.get(path)
 	if !known || !s.recognizes(path) {
 		return s.project(ctx, path)

@@ -23,8 +23,8 @@ func (s Severity) String() string { return [...]string{"error", "warning", "info
 type Position struct {
 	// Line and Column count from 1, the column in characters. A byte order mark is not one.
 	Line, Column int
-	// UTF8 and UTF16 count the code units before the place in its line.
-	UTF8, UTF16 int
+	// utf8 and utf16 count the code units before the place in its line.
+	utf8, utf16 int
 }
 
 // Location is a range of a file. The end is exclusive.

@@ -182,7 +182,7 @@ func (sel *selection) deployments(template string, meant bool) (jobs []*job) {
 		jobs = append(jobs, j)
 		return j
 	}
-	given, chosen := options.Pairs[template]
+	given, chosen := sel.snapshot.workspace.pairs[template]
 	if !chosen && len(options.Environments) > 0 && (meant || e == nil || options.Isolated || sel.x.Fits(e, options.Environments)) {
 		given, chosen = options.Environments, true
 	}

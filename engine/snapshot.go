@@ -36,18 +36,7 @@ type Snapshot struct {
 
 // Snapshot returns the files on disk, with unsaved texts laid over them by absolute path.
 func (w *Workspace) Snapshot(overlay map[string]string) *Snapshot {
-	w.forgetClosed(overlay)
 	return w.snapshot(w.options.Base, nil, overlay)
-}
-
-// With returns a snapshot with other unsaved texts. It is quicker than a new one,
-// because it takes the files on disk, and git's revisions, to be as this one has seen them.
-func (s *Snapshot) With(overlay map[string]string) *Snapshot {
-	next := s.workspace.snapshot(s.base, nil, overlay)
-	next.stamps.items, next.read.items = s.stamps.all(), s.read.all()
-	next.realFolders.items, next.listings.items = s.realFolders.all(), s.listings.all()
-	next.revisions.items = s.revisions.all()
-	return next
 }
 
 func (w *Workspace) snapshot(base Base, below map[string]*source.File, texts map[string]string) *Snapshot {
@@ -81,32 +70,6 @@ func (s *Snapshot) isFolder(path string) bool {
 	return s.overlay[path] == nil && s.stamp(path).mode.IsDir()
 }
 
-// Stale reports whether a file or folder that the snapshot has read, or HEAD, has changed since. It runs no process.
-func (s *Snapshot) Stale() bool {
-	for path, then := range s.stamps.all() {
-		if now := stampOf(path); now != then && (!now.mode.IsDir() || !then.mode.IsDir()) {
-			return true
-		}
-	}
-	for path, then := range s.read.all() {
-		if !then.trusted && !sameText(s.workspace.disk.read(path, then.stamp).file, then.file) {
-			return true
-		}
-	}
-	for _, changed := range s.watches.all() {
-		if changed() {
-			return true
-		}
-	}
-	return false
-}
-
-// recognizes reports whether a file is a template or an environment, by its content.
-func (s *Snapshot) recognizes(path string) bool {
-	file, err := s.files.Read(s.workspace.absolute(path))
-	return err == nil && s.workspace.entry(file).Kind != project.Other
-}
-
 // entry classifies a file, and keeps what is learnt of it for as long as its text stays the same.
 func (w *Workspace) entry(file *source.File) *project.Entry {
 	if e, known := w.entries.get(file.Path); known && sameText(e.File, file) {
@@ -132,5 +95,9 @@ func locate(span source.Span) Location {
 	if !span.Valid() {
 		return Location{}
 	}
-	return Location{Path: span.File.Path, Start: Position(span.File.Position(int(span.Start))), End: Position(span.File.Position(int(span.End)))}
+	position := func(offset int32) Position {
+		p := span.File.Position(int(offset))
+		return Position{p.Line, p.Column, p.UTF8, p.UTF16}
+	}
+	return Location{Path: span.File.Path, Start: position(span.Start), End: position(span.End)}
 }

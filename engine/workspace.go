@@ -28,8 +28,6 @@ type Options struct {
 	Isolated bool
 	// Environments take the place of those that are configured or inferred. Later ones win.
 	Environments []string
-	// Pairs does the same for single templates: it gives the environments of each, by its path.
-	Pairs map[string][]string
 	// Parameters apply to the old and the new version.
 	Parameters map[string]string
 	// Base is the old version. The zero Base is the configured one, else the one that Getenv names, else HEAD.
@@ -50,8 +48,10 @@ type Options struct {
 // Workspace holds the settings and caches of one project. It is safe for concurrent use.
 type Workspace struct {
 	options Options
-	cache   *load.Cache
-	disk    disk
+	// pairs are the environments that an editor's user has chosen, by template.
+	pairs map[string][]string
+	cache *load.Cache
+	disk  disk
 
 	// The rest is kept from one snapshot to the next. Each is checked before it is used again.
 	repos    table[string, *git.Repo]
@@ -82,10 +82,6 @@ func New(options Options) (*Workspace, error) {
 	}
 	w := &Workspace{options: options, cache: load.NewCache()}
 	w.options.Environments, w.options.Parameters = w.absoluteAll(options.Environments), maps.Clone(options.Parameters)
-	w.options.Pairs = map[string][]string{}
-	for template, environments := range options.Pairs {
-		w.options.Pairs[w.absolute(template)] = w.absoluteAll(environments)
-	}
 	return w, nil
 }
 

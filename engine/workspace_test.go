@@ -83,19 +83,15 @@ func TestOnlyStacksWhoseFilesChangedAreAnalysedAgain(t *testing.T) {
 	}
 }
 
-func TestSnapshotsKeepTheirTextAndNoticeChanges(t *testing.T) {
+func TestSnapshotsKeepTheirText(t *testing.T) {
 	w, dir := openTwoStacks(t, func(string) {})
 	after := func(change func(), before []string, now ...string) {
 		t.Helper()
 		// A listing that is taken just after a change is not yet trusted.
 		time.Sleep(50 * time.Millisecond)
 		s := w.Snapshot(nil)
-		if expectRules(t, s, before...); s.Stale() {
-			t.Error("stale with no change")
-		}
-		if change(); !s.Stale() {
-			t.Error("not stale after a change")
-		}
+		expectRules(t, s, before...)
+		change()
 		expectRules(t, s, before...)
 		expectRules(t, w.Snapshot(nil), now...)
 	}
@@ -115,14 +111,6 @@ func TestAPanicIsAFindingAndSparesTheOtherStacks(t *testing.T) {
 		}
 	})
 	expectRules(t, w.Snapshot(map[string]string{filepath.Join(dir, "salt.txt"): "two\n"}), "internal-error", "replacement")
-}
-
-func TestCheckKnownPassesOverOtherFiles(t *testing.T) {
-	w, _ := openTwoStacks(t, func(string) {})
-	report, err := w.Snapshot(nil).CheckKnown(t.Context(), "other.yaml", "nowhere.yaml")
-	if err != nil || len(report.Diagnostics)+len(report.Stacks) > 0 {
-		t.Errorf("%+v, %v", report, err)
-	}
 }
 
 func TestCancelledCheck(t *testing.T) {

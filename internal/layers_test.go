@@ -10,7 +10,7 @@ import (
 
 // layers lists the packages from the bottom up. Each may import only those of earlier rows, and those below itself.
 var layers = []string{
-	"internal/version internal/marker schema limits spell",
+	"internal/version internal/marker internal/editor schema limits spell",
 	"source constraint",
 	"syntax git combinator",
 	"value schemafile",
@@ -31,6 +31,8 @@ var layers = []string{
 var only = map[string][]string{
 	"gopkg.in/yaml.v3":                {"syntax"},
 	"go.lsp.dev/":                     {"lsp"},
+	"github.com/fsnotify/":            {"lsp"},
+	"stack-lint/internal/editor":      {"query", "engine", "lsp"},
 	"go.uber.org/zap":                 {"lsp", "cmd"},
 	"github.com/gophercloud/":         {"lint"},
 	"net/http":                        {"lint"},

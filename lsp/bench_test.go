@@ -19,7 +19,7 @@ var benchTemplate = flag.String("template", "", "a HOT template in a git checkou
 
 // typist has a large template open, and types in the first call of get_param under its resources.
 type typist struct {
-	*editor
+	*testEditor
 	file   string
 	cursor protocol.Position
 }

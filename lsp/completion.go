@@ -6,7 +6,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"stack-lint/engine"
+	"stack-lint/internal/editor"
 )
 
 // kinds gives the icons of each kind of name.
@@ -14,18 +14,18 @@ var kinds = [...]struct {
 	completion protocol.CompletionItemKind
 	symbol     protocol.SymbolKind
 }{
-	engine.KindKeyword:   {protocol.CompletionItemKindKeyword, protocol.SymbolKindNamespace},
-	engine.KindType:      {protocol.CompletionItemKindClass, protocol.SymbolKindClass},
-	engine.KindProperty:  {protocol.CompletionItemKindProperty, protocol.SymbolKindProperty},
-	engine.KindValue:     {protocol.CompletionItemKindEnumMember, protocol.SymbolKindConstant},
-	engine.KindFunction:  {protocol.CompletionItemKindFunction, protocol.SymbolKindFunction},
-	engine.KindParameter: {protocol.CompletionItemKindVariable, protocol.SymbolKindVariable},
-	engine.KindResource:  {protocol.CompletionItemKindStruct, protocol.SymbolKindObject},
-	engine.KindAttribute: {protocol.CompletionItemKindField, protocol.SymbolKindField},
-	engine.KindCondition: {protocol.CompletionItemKindConstant, protocol.SymbolKindBoolean},
-	engine.KindMapping:   {protocol.CompletionItemKindModule, protocol.SymbolKindStruct},
-	engine.KindFile:      {protocol.CompletionItemKindFile, protocol.SymbolKindFile},
-	engine.KindFolder:    {protocol.CompletionItemKindFolder, protocol.SymbolKindPackage},
+	editor.Keyword:   {protocol.CompletionItemKindKeyword, protocol.SymbolKindNamespace},
+	editor.Type:      {protocol.CompletionItemKindClass, protocol.SymbolKindClass},
+	editor.Property:  {protocol.CompletionItemKindProperty, protocol.SymbolKindProperty},
+	editor.Value:     {protocol.CompletionItemKindEnumMember, protocol.SymbolKindConstant},
+	editor.Function:  {protocol.CompletionItemKindFunction, protocol.SymbolKindFunction},
+	editor.Parameter: {protocol.CompletionItemKindVariable, protocol.SymbolKindVariable},
+	editor.Resource:  {protocol.CompletionItemKindStruct, protocol.SymbolKindObject},
+	editor.Attribute: {protocol.CompletionItemKindField, protocol.SymbolKindField},
+	editor.Condition: {protocol.CompletionItemKindConstant, protocol.SymbolKindBoolean},
+	editor.Mapping:   {protocol.CompletionItemKindModule, protocol.SymbolKindStruct},
+	editor.File:      {protocol.CompletionItemKindFile, protocol.SymbolKindFile},
+	editor.Folder:    {protocol.CompletionItemKindFolder, protocol.SymbolKindPackage},
 }
 
 func (r *request) completion(ctx context.Context, params *protocol.CompletionParams) (any, error) {

@@ -2,7 +2,6 @@ package lsp
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -10,7 +9,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"stack-lint/engine"
+	"stack-lint/internal/editor"
 )
 
 // publisher keeps the editor's diagnostics up to date. One goroutine uses it.
@@ -18,17 +17,17 @@ type publisher struct {
 	*server
 	// shown is what the editor has, by path.
 	shown map[string]*protocol.PublishDiagnosticsParams
-	// checked are the snapshots that the last full check read.
-	checked []*engine.Snapshot
-	plans   []*engine.Plan
+	// checked are the snapshots that the last full check read, and plans the digests of its plans.
+	checked []editor.Snapshot
+	plans   []uint64
 }
 
 // findings are the outcome of checking some open files.
 type findings struct {
 	// byPath has an entry, maybe empty, for each open file of ours.
 	byPath    map[string]*protocol.PublishDiagnosticsParams
-	snapshots []*engine.Snapshot
-	plans     []*engine.Plan
+	snapshots []editor.Snapshot
+	plans     []uint64
 }
 
 // publishOnly checks some files, and publishes their own diagnostics.
@@ -61,10 +60,11 @@ func (p *publisher) publishAll(ctx context.Context) {
 			}
 		}
 	}
-	if !reflect.DeepEqual(found.plans, p.plans) {
+	if !slices.Equal(found.plans, p.plans) {
 		p.refreshPlan()
 	}
 	p.checked, p.plans = found.snapshots, found.plans
+	p.watcher.follow(convert(p.checked, editor.Snapshot.Inputs))
 }
 
 func (p *publisher) publish(path string, params *protocol.PublishDiagnosticsParams) {
@@ -86,7 +86,7 @@ func (p *publisher) refreshPlan() {
 	}
 }
 
-func (p *publisher) stale() bool { return slices.ContainsFunc(p.checked, (*engine.Snapshot).Stale) }
+func (p *publisher) stale() bool { return slices.ContainsFunc(p.checked, editor.Snapshot.Stale) }
 
 func (p *publisher) check(ctx context.Context, paths []string) *findings {
 	byHome := map[string][]string{}
@@ -108,13 +108,7 @@ func (p *publisher) checkProject(ctx context.Context, home string, paths []strin
 	}
 	defer v.release()
 	found.snapshots = append(found.snapshots, v.Snapshot)
-	report, err := v.CheckKnown(ctx, paths...)
-	if bad, ok := errors.AsType[*engine.ConfigError](err); ok {
-		found.add(v, p.diagnostic(v, engine.Diagnostic{Location: bad.Location, Message: bad.Message}), bad.Path)
-	}
-	if report == nil {
-		return err
-	}
+	report, err := v.Check(ctx, paths...)
 	for _, path := range paths {
 		if _, ours := slices.BinarySearch(report.Files, path); ours {
 			found.entry(v, path)
@@ -123,10 +117,8 @@ func (p *publisher) checkProject(ctx context.Context, home string, paths []strin
 	for _, d := range report.Diagnostics {
 		found.add(v, p.diagnostic(v, d), d.Path)
 	}
-	for _, stack := range report.Stacks {
-		if stack.Plan != nil && len(stack.Plan.Changes) > 0 {
-			found.plans = append(found.plans, stack.Plan)
-		}
+	if report.PlanDigest != 0 {
+		found.plans = append(found.plans, report.PlanDigest)
 	}
 	for _, note := range report.Notes {
 		if p.firstTime(note) {
@@ -157,13 +149,13 @@ func (f *findings) add(v *view, d protocol.Diagnostic, path string) {
 	}
 }
 
-func (s *server) diagnostic(v *view, d engine.Diagnostic) protocol.Diagnostic {
+func (s *server) diagnostic(v *view, d editor.Diagnostic) protocol.Diagnostic {
 	e := s.client.encoding()
 	out := protocol.Diagnostic{
 		Severity: [...]protocol.DiagnosticSeverity{
-			engine.Error:   protocol.DiagnosticSeverityError,
-			engine.Warning: protocol.DiagnosticSeverityWarning,
-			engine.Info:    protocol.DiagnosticSeverityInformation,
+			editor.Error:   protocol.DiagnosticSeverityError,
+			editor.Warning: protocol.DiagnosticSeverityWarning,
+			editor.Info:    protocol.DiagnosticSeverityInformation,
 		}[d.Severity],
 		Source:  optional("stack-lint"),
 		Message: protocol.String(d.Message),

@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -92,40 +91,6 @@ func TestClosingClearsFilesThatWereNeverOpen(t *testing.T) {
 	e.expect("web.yaml:12 unknown-property")
 	e.close("stack.yaml")
 	e.expect()
-}
-
-func TestDiskAndGitAreNoticedWithoutAWatcher(t *testing.T) {
-	t.Parallel()
-	dir := site(t)
-	e := start(t, dir)
-	e.set("stack.yaml", parent)
-	e.expect()
-	marker.Write(t, dir, map[string]string{"boot.sh": "echo another\n"})
-	e.eventually("boot.sh:1 replacement")
-	marker.Git(t, dir, "commit", "--all", "--message=Change the script")
-	e.eventually()
-	marker.Git(t, dir, "reset", "--soft", "HEAD~")
-	e.eventually("boot.sh:1 replacement")
-	marker.Git(t, dir, "checkout", "HEAD", "--", ".")
-	e.eventually()
-	if err := os.Remove(filepath.Join(dir, "boot.sh")); err != nil {
-		t.Fatal(err)
-	}
-	e.eventually("web.yaml:11 missing-file")
-}
-
-func TestWatchersAreRegisteredAndHeeded(t *testing.T) {
-	t.Parallel()
-	e := connect(t, site(t))
-	e.initialize(object{"rootUri": e.uri(""), "capabilities": object{"workspace": object{"didChangeWatchedFiles": object{"dynamicRegistration": true}}}})
-	e.set("stack.yaml", parent)
-	e.expect()
-	e.await("a watcher is registered", func() bool { return e.count("client/registerCapability") == 1 })
-	q := &e.server.scheduler
-	q.signal(func() { q.pollAt = q.pollAt.Add(2 * patience) })
-	marker.Write(t, e.dir, map[string]string{"web.yaml": child + "      colour: red\n"})
-	e.notify("workspace/didChangeWatchedFiles", object{"changes": []object{{"uri": e.uri("web.yaml"), "type": 2}}})
-	e.eventually("web.yaml:12 unknown-property")
 }
 
 func TestOtherYAMLGetsSilence(t *testing.T) {

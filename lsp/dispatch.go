@@ -34,9 +34,9 @@ var handlers = sync.OnceValue(func() map[string]handler {
 		protocol.MethodTextDocumentDidOpen:   notification((*server).didOpen),
 		protocol.MethodTextDocumentDidChange: (*server).didChange,
 		protocol.MethodTextDocumentDidClose:  notification((*server).didClose),
-		protocol.MethodTextDocumentDidSave:   (*server).diskChanged,
+		protocol.MethodTextDocumentDidSave:   nothingMore,
 
-		protocol.MethodWorkspaceDidChangeWatchedFiles:     (*server).diskChanged,
+		protocol.MethodWorkspaceDidChangeWatchedFiles:     nothingMore,
 		protocol.MethodWorkspaceDidChangeConfiguration:    notification((*server).didChangeConfiguration),
 		protocol.MethodWorkspaceDidChangeWorkspaceFolders: notification((*server).didChangeFolders),
 		protocol.MethodWorkspaceSymbol:                    (*server).workspaceSymbols,
@@ -55,6 +55,9 @@ var handlers = sync.OnceValue(func() map[string]handler {
 		protocol.MethodTextDocumentInlayHint:         query((*request).inlayHints),
 	}
 })
+
+// nothingMore handles word of a change on disk. Every message leads to a look at the disk.
+func nothingMore(*server, []byte) (any, error) { return nil, nil }
 
 // handle serves one message. The library would hang up on a panic, or on an error from a notification.
 func (s *server) handle(pooled context.Context, message *jsonrpc2.Request) (result any, err error) {
@@ -80,6 +83,8 @@ func (s *server) handle(pooled context.Context, message *jsonrpc2.Request) (resu
 	case run == nil:
 		return nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "unknown method %q", method)
 	}
+	// Watching can fail, and does so silently on a network drive.
+	s.scheduler.suspect()
 	result, err = run(s, message.Params())
 	rest, ok := result.(task)
 	if !ok {

@@ -63,11 +63,6 @@ func (s *server) update(path string, doc *document) {
 	s.scheduler.changed(path)
 }
 
-func (s *server) diskChanged([]byte) (any, error) {
-	s.scheduler.suspect()
-	return nil, nil
-}
-
 // skipped deals with a message that could not be read. If it may have been an
 // edit, our copy of the document is no longer the editor's, and is dropped.
 func (s *server) skipped(start []byte, cause error) {

@@ -26,8 +26,8 @@ type object = map[string]any
 // patience is how long a test waits for what should come in milliseconds.
 const patience = time.Minute
 
-// editor is a client that talks to a server through pipes.
-type editor struct {
+// testEditor is a client that talks to a server through pipes.
+type testEditor struct {
 	testing.TB
 	dir    string
 	server *server
@@ -73,11 +73,11 @@ var fullCapabilities = object{
 }
 
 // connect starts a server, and does not initialize it.
-func connect(t testing.TB, dir string) *editor {
+func connect(t testing.TB, dir string) *testEditor {
 	fromEditor, toServer := io.Pipe()
 	fromServer, toEditor := io.Pipe()
 	core, logs := observer.New(zap.ErrorLevel)
-	e := &editor{
+	e := &testEditor{
 		TB: t, dir: dir, server: newServer(Options{Log: zap.New(core)}), wire: toServer, done: make(chan error, 1), logs: logs,
 		texts: map[string]string{}, diagnostics: map[string][]diagnostic{}, received: map[string]int{},
 		published: make(chan int, 64),
@@ -102,13 +102,13 @@ func connect(t testing.TB, dir string) *editor {
 }
 
 // start returns an editor that can do everything, with one workspace folder.
-func start(t testing.TB, dir string) *editor {
+func start(t testing.TB, dir string) *testEditor {
 	e := connect(t, dir)
 	e.initialize(object{"rootUri": uri.File(dir), "capabilities": fullCapabilities})
 	return e
 }
 
-func (e *editor) initialize(params object) (capabilities object) {
+func (e *testEditor) initialize(params object) (capabilities object) {
 	var result struct{ Capabilities object }
 	e.call("initialize", params, &result)
 	e.unit = encoding(result.Capabilities["positionEncoding"].(string))
@@ -116,7 +116,7 @@ func (e *editor) initialize(params object) (capabilities object) {
 	return result.Capabilities
 }
 
-func (e *editor) receive(ctx context.Context, message *jsonrpc2.Request) (any, error) {
+func (e *testEditor) receive(ctx context.Context, message *jsonrpc2.Request) (any, error) {
 	var params struct {
 		URI         uri.URI
 		Diagnostics []diagnostic
@@ -150,14 +150,14 @@ func (e *editor) receive(ctx context.Context, message *jsonrpc2.Request) (any, e
 	return nil, nil
 }
 
-func (e *editor) uri(name string) uri.URI { return uri.File(filepath.Join(e.dir, name)) }
+func (e *testEditor) uri(name string) uri.URI { return uri.File(filepath.Join(e.dir, name)) }
 
-func (e *editor) name(u uri.URI) string {
+func (e *testEditor) name(u uri.URI) string {
 	name, _ := filepath.Rel(e.dir, u.FsPath())
 	return filepath.ToSlash(name)
 }
 
-func (e *editor) try(method string, params, result any) error {
+func (e *testEditor) try(method string, params, result any) error {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	var raw json.RawMessage
@@ -167,28 +167,28 @@ func (e *editor) try(method string, params, result any) error {
 	return json.Unmarshal(raw, result)
 }
 
-func (e *editor) call(method string, params, result any) {
+func (e *testEditor) call(method string, params, result any) {
 	e.Helper()
 	if err := e.try(method, params, result); err != nil {
 		e.Fatalf("%s: %v", method, err)
 	}
 }
 
-func (e *editor) notify(method string, params any) {
+func (e *testEditor) notify(method string, params any) {
 	e.Helper()
 	if err := e.conn.Notify(context.Background(), method, params); err != nil {
 		e.Fatalf("%s: %v", method, err)
 	}
 }
 
-func (e *editor) sendRaw(body string) {
+func (e *testEditor) sendRaw(body string) {
 	fmt.Fprintf(e.wire, "Content-Length: %d\r\n\r\n%s", len(body), body)
 }
 
-func (e *editor) document(name string) object { return object{"uri": e.uri(name)} }
+func (e *testEditor) document(name string) object { return object{"uri": e.uri(name)} }
 
 // set opens a file with a text, or replaces the text of an open one.
-func (e *editor) set(name, text string) {
+func (e *testEditor) set(name, text string) {
 	old, open := e.texts[name]
 	e.texts[name] = text
 	if e.version++; !open {
@@ -198,25 +198,25 @@ func (e *editor) set(name, text string) {
 	}
 }
 
-func (e *editor) change(name string, changes ...object) {
+func (e *testEditor) change(name string, changes ...object) {
 	e.version++
 	e.notify("textDocument/didChange", object{"textDocument": object{"uri": e.uri(name), "version": e.version}, "contentChanges": changes})
 }
 
-func (e *editor) close(name string) {
+func (e *testEditor) close(name string) {
 	delete(e.texts, name)
 	e.notify("textDocument/didClose", object{"textDocument": e.document(name)})
 }
 
 // flush returns when each side has handled all that the other has sent so far.
-func (e *editor) flush() {
+func (e *testEditor) flush() {
 	e.Helper()
 	if err := e.try("test/flush", nil, nil); code(err) != jsonrpc2.MethodNotFound {
 		e.Fatalf("the server does not answer: %v", err)
 	}
 }
 
-func (e *editor) await(what string, done func() bool) {
+func (e *testEditor) await(what string, done func() bool) {
 	e.Helper()
 	for deadline := time.Now().Add(patience); !done(); time.Sleep(time.Millisecond) {
 		if time.Now().After(deadline) {
@@ -226,7 +226,7 @@ func (e *editor) await(what string, done func() bool) {
 }
 
 // settle skips the pause after the last edit, and waits for all diagnostics.
-func (e *editor) settle() {
+func (e *testEditor) settle() {
 	e.Helper()
 	e.flush()
 	q := &e.server.scheduler
@@ -241,26 +241,26 @@ func (e *editor) settle() {
 	e.flush()
 }
 
-func (e *editor) shown() map[string][]diagnostic {
+func (e *testEditor) shown() map[string][]diagnostic {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	return maps.Clone(e.diagnostics)
 }
 
-func (e *editor) said() string {
+func (e *testEditor) said() string {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	return strings.Join(e.messages, "\n")
 }
 
-func (e *editor) count(method string) int {
+func (e *testEditor) count(method string) int {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	return e.received[method]
 }
 
 // rules lists the errors and warnings that are shown, as "file:line rule".
-func (e *editor) rules() (rules []string) {
+func (e *testEditor) rules() (rules []string) {
 	for name, diagnostics := range e.shown() {
 		for _, d := range diagnostics {
 			if d.Severity <= int(protocol.DiagnosticSeverityWarning) {
@@ -272,7 +272,7 @@ func (e *editor) rules() (rules []string) {
 	return rules
 }
 
-func (e *editor) expect(rules ...string) {
+func (e *testEditor) expect(rules ...string) {
 	e.Helper()
 	if e.settle(); !slices.Equal(e.rules(), rules) {
 		e.Fatalf("the diagnostics are %q, and should be %q", e.rules(), rules)
@@ -280,11 +280,11 @@ func (e *editor) expect(rules ...string) {
 }
 
 // eventually waits for diagnostics without telling the server anything.
-func (e *editor) eventually(rules ...string) {
+func (e *testEditor) eventually(rules ...string) {
 	e.Helper()
 	e.await(fmt.Sprintf("the diagnostics are %q", rules), func() bool { return slices.Equal(e.rules(), rules) })
 }
 
-func (e *editor) at(name string, position protocol.Position) object {
+func (e *testEditor) at(name string, position protocol.Position) object {
 	return object{"textDocument": e.document(name), "position": position}
 }

@@ -8,7 +8,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"stack-lint/engine"
+	"stack-lint/internal/editor"
 )
 
 func (r *request) prepareRename(ctx context.Context, _ *protocol.PrepareRenameParams) (any, error) {
@@ -28,7 +28,7 @@ func (r *request) rename(ctx context.Context, params *protocol.RenameParams) (an
 }
 
 // workspaceEdit converts edits. If there is a warning, the editor shows it and, if it can, asks before it applies them.
-func (r *request) workspaceEdit(edits []engine.Edit, warning string) *protocol.WorkspaceEdit {
+func (r *request) workspaceEdit(edits []editor.Edit, warning string) *protocol.WorkspaceEdit {
 	const annotation = "warning"
 	byPath := map[string][]protocol.TextEdit{}
 	for _, edit := range edits {
@@ -69,19 +69,14 @@ func (r *request) workspaceEdit(edits []engine.Edit, warning string) *protocol.W
 }
 
 func (r *request) codeActions(ctx context.Context, params *protocol.CodeActionParams) (any, error) {
-	actions := []protocol.CodeAction{}
 	if only := params.Context.Only; len(only) > 0 && !slices.Contains(only, protocol.CodeActionKindQuickFix) {
-		return actions, nil
+		return []protocol.CodeAction{}, nil
 	}
-	found, err := r.QuickFixes(ctx, r.path, int(params.Range.Start.Line)+1, int(params.Range.End.Line)+1)
-	r.tolerate(ctx, err)
-	for _, d := range found {
-		for _, fix := range d.Fixes {
-			actions = append(actions, protocol.CodeAction{
-				Title: fix.Title, Kind: new(protocol.CodeActionKindQuickFix), IsPreferred: new(fix.Sure),
-				Diagnostics: []protocol.Diagnostic{r.diagnostic(r.view, d)}, Edit: r.workspaceEdit(fix.Edits, ""),
-			})
+	fixes, err := r.QuickFixes(ctx, r.path, int(params.Range.Start.Line)+1, int(params.Range.End.Line)+1)
+	return convert(fixes, func(fix editor.Fix) protocol.CodeAction {
+		return protocol.CodeAction{
+			Title: fix.Title, Kind: new(protocol.CodeActionKindQuickFix), IsPreferred: new(fix.Sure),
+			Diagnostics: []protocol.Diagnostic{r.diagnostic(r.view, fix.Mends)}, Edit: r.workspaceEdit(fix.Edits, ""),
 		}
-	}
-	return actions, nil
+	}), err
 }

@@ -136,7 +136,7 @@ func (p probe) accepts(got string) bool {
 
 // session runs one marker, and gives the answer as text.
 type session struct {
-	*editor
+	*testEditor
 	probe
 	files map[string]string
 }
@@ -171,7 +171,7 @@ type outline struct {
 }
 
 func (s *session) run() string {
-	params := s.editor.at(s.file, s.probe.at)
+	params := s.testEditor.at(s.file, s.probe.at)
 	var out strings.Builder
 	switch s.action {
 	case "complete", "accept":

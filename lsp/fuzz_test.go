@@ -21,7 +21,7 @@ func documentQueries() []string {
 	})
 }
 
-func (e *editor) failOnPanic(t *testing.T) {
+func (e *testEditor) failOnPanic(t *testing.T) {
 	for _, entry := range e.logs.TakeAll() {
 		t.Errorf("%v", entry.ContextMap())
 	}

@@ -111,7 +111,8 @@ func (s *server) capabilities() protocol.ServerCapabilities {
 
 func (s *server) initialized([]byte) (any, error) {
 	if s.client.Workspace.DidChangeWatchedFiles.DynamicRegistration {
-		// The server looks for changes itself too; a watcher only makes it quicker.
+		// This reaches what our own watcher cannot. It does not replace it: it covers only the
+		// workspace, and Helix accepts it but tells only of what it writes itself.
 		go s.register(protocol.MethodWorkspaceDidChangeWatchedFiles, `{"watchers":[{"globPattern":"**/*.{yaml,yml,json,template,hot,env}"}]}`)
 	}
 	s.pullSettings()

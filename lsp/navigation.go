@@ -7,11 +7,11 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"stack-lint/engine"
+	"stack-lint/internal/editor"
 )
 
-func (r *request) locations(found []engine.Location) []protocol.Location {
-	return convert(found, func(l engine.Location) protocol.Location { return r.location(r.encoding, l) })
+func (r *request) locations(found []editor.Location) []protocol.Location {
+	return convert(found, func(l editor.Location) protocol.Location { return r.location(r.encoding, l) })
 }
 
 func (r *request) definition(ctx context.Context, _ *protocol.DefinitionParams) (any, error) {
@@ -63,7 +63,7 @@ func (r *request) symbols(ctx context.Context, _ *protocol.DocumentSymbolParams)
 	return flatten(r.view, r.encoding, found), err
 }
 
-func (r *request) outline(symbol engine.Symbol) protocol.DocumentSymbol {
+func (r *request) outline(symbol editor.Symbol) protocol.DocumentSymbol {
 	return protocol.DocumentSymbol{
 		Name: symbol.Name, Detail: &symbol.Detail, Kind: kinds[symbol.Kind].symbol,
 		Range: r.rangeOf(symbol.Extent), SelectionRange: r.rangeOf(symbol.Location),
@@ -71,7 +71,7 @@ func (r *request) outline(symbol engine.Symbol) protocol.DocumentSymbol {
 	}
 }
 
-func flatten(v *view, e encoding, sections []engine.Symbol) []protocol.SymbolInformation {
+func flatten(v *view, e encoding, sections []editor.Symbol) []protocol.SymbolInformation {
 	flat := []protocol.SymbolInformation{}
 	for _, section := range sections {
 		for _, symbol := range section.Children {

@@ -5,13 +5,13 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"stack-lint/engine"
+	"stack-lint/internal/editor"
 )
 
 func (r *request) codeLenses(ctx context.Context, _ *protocol.CodeLensParams) (any, error) {
 	found, err := r.Outcomes(ctx, r.path)
 	r.tolerate(ctx, err)
-	return convert(found, func(o engine.Outcome) protocol.CodeLens {
+	return convert(found, func(o editor.Outcome) protocol.CodeLens {
 		return protocol.CodeLens{Range: r.rangeOf(o.Location), Command: protocol.Command{Title: o.Summary, Tooltip: &o.Detail}}
 	}), nil
 }

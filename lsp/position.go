@@ -9,7 +9,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"stack-lint/engine"
+	"stack-lint/internal/editor"
 )
 
 // encoding is the unit in which the editor counts columns.
@@ -49,7 +49,7 @@ func (e encoding) offsets(text string, r protocol.Range) (start, end int) {
 	return min(start, end), max(start, end)
 }
 
-func (e encoding) position(p engine.Position) protocol.Position {
+func (e encoding) position(p editor.Position) protocol.Position {
 	units := p.UTF16
 	if e.isUTF8() {
 		units = p.UTF8
@@ -57,7 +57,7 @@ func (e encoding) position(p engine.Position) protocol.Position {
 	return protocol.Position{Line: uint32(max(p.Line-1, 0)), Character: uint32(units)}
 }
 
-func (e encoding) rangeOf(l engine.Location) protocol.Range {
+func (e encoding) rangeOf(l editor.Location) protocol.Range {
 	return protocol.Range{Start: e.position(l.Start), End: e.position(l.End)}
 }
 

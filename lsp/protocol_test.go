@@ -21,7 +21,7 @@ func code(err error) jsonrpc2.Code {
 	return 0
 }
 
-func (e *editor) refuses(method string, params any, want jsonrpc2.Code) {
+func (e *testEditor) refuses(method string, params any, want jsonrpc2.Code) {
 	e.Helper()
 	if err := e.try(method, params, nil); code(err) != want {
 		e.Errorf("%s gives %v (code %d), not code %d", method, err, code(err), want)

@@ -11,10 +11,9 @@ import (
 const (
 	// pause is how long after the last edit has been checked the files that depend on it are checked.
 	pause = 150 * time.Millisecond
-	// The disk is looked at often after some activity, and then ever more rarely.
-	quickestPoll, slowestPoll = 500 * time.Millisecond, 5 * time.Second
-	// pollShare keeps the looking under one part in so many of a core, in a large project.
-	pollShare = 500
+	// lookShare keeps looking at the disk to one part in so many of a core, however busy a large project is.
+	lookShare        = 50
+	longestLookDelay = 2 * time.Second
 )
 
 // scheduler is the work that waits for the goroutine that publishes diagnostics.
@@ -26,9 +25,9 @@ type scheduler struct {
 	edited map[string]bool
 	// due is when to check all open files, or zero. It stays set until that is done.
 	due time.Time
-	// pollAt is when to look at the disk, and pollEvery the time from then to the next look.
-	pollAt    time.Time
-	pollEvery time.Duration
+	// lookAt is when to see whether the disk has changed, or zero, and lookCost how long that last took.
+	lookAt   time.Time
+	lookCost time.Duration
 	// interrupt cancels the work that has been started.
 	interrupt context.CancelFunc
 }
@@ -43,7 +42,6 @@ func (q *scheduler) changed(path string) {
 			q.edited[path] = true
 		}
 		q.due = time.Now().Add(pause)
-		q.pollAt, q.pollEvery = q.due.Add(quickestPoll), quickestPoll
 		if q.interrupt != nil {
 			q.interrupt()
 		}
@@ -53,10 +51,9 @@ func (q *scheduler) changed(path string) {
 // suspect notes that files on disk may have changed.
 func (q *scheduler) suspect() {
 	q.signal(func() {
-		if soon := time.Now().Add(pause); q.pollAt.After(soon) {
-			q.pollAt = soon
+		if q.lookAt.IsZero() {
+			q.lookAt = time.Now().Add(max(pause, min(lookShare*q.lookCost, longestLookDelay)))
 		}
-		q.pollEvery = quickestPoll
 	})
 }
 
@@ -70,7 +67,7 @@ func (q *scheduler) signal(change func()) {
 	}
 }
 
-// schedule runs for the whole session. With no file open it sleeps until there is one.
+// schedule runs for the whole session. When there is no work it sets no timer.
 func (s *server) schedule() {
 	p := &publisher{server: s}
 	for s.ctx.Err() == nil {
@@ -97,7 +94,7 @@ func (s *server) step(p *publisher) time.Duration {
 	q, now := &s.scheduler, time.Now()
 	q.mu.Lock()
 	q.interrupt = cancel
-	edited, due, pollAt := slices.Sorted(maps.Keys(q.edited)), q.due, q.pollAt
+	edited, due, lookAt := slices.Sorted(maps.Keys(q.edited)), q.due, q.lookAt
 	q.mu.Unlock()
 
 	// finish does work and then records that it is done, unless a change has come in between.
@@ -119,23 +116,24 @@ func (s *server) step(p *publisher) time.Duration {
 		return due.Sub(now)
 	case !due.IsZero():
 		finish(func() { p.publishAll(ctx) }, func() { q.due = time.Time{} })
-	case len(s.state.open()) == 0:
+	case lookAt.IsZero():
 		return -1
-	case pollAt.After(now):
-		return pollAt.Sub(now)
+	case lookAt.After(now):
+		return lookAt.Sub(now)
 	default:
-		finish(func() { s.poll(p) }, func() {
-			q.pollAt = time.Now().Add(max(q.pollEvery, min(time.Since(now)*pollShare, 2*slowestPoll)))
-			q.pollEvery = min(q.pollEvery+q.pollEvery/8, slowestPoll)
-		})
+		s.guarded(func() { q.look(p.stale) })
 	}
 	return 0
 }
 
-func (s *server) poll(p *publisher) {
-	if p.stale() {
-		s.scheduler.changed("")
+// look has everything checked again if the disk has changed. A suspicion that comes meanwhile leads to another look.
+func (q *scheduler) look(stale func() bool) {
+	q.signal(func() { q.lookAt = time.Time{} })
+	started := time.Now()
+	if stale() {
+		q.changed("")
 	}
+	q.signal(func() { q.lookCost = time.Since(started) })
 }
 
 func (s *server) guarded(work func()) {

@@ -54,6 +54,8 @@ type server struct {
 	calls     calls
 	state     state
 	scheduler scheduler
+	// watcher belongs to the goroutine that publishes diagnostics.
+	watcher watcher
 	// pulls counts the requests for settings. Only the answer to the last is applied, under applying.
 	pulls    atomic.Int64
 	applying sync.Mutex
@@ -67,6 +69,7 @@ func newServer(options Options) *server {
 		s.log = zap.NewNop()
 	}
 	s.scheduler.wake = make(chan struct{}, 1)
+	s.watcher = watcher{log: s.log, suspect: s.scheduler.suspect, budget: watchBudget}
 	return s
 }
 
@@ -90,6 +93,7 @@ func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer) (err er
 	}
 	stop()
 	background.Wait()
+	s.watcher.close()
 	s.state.close()
 	return err
 }

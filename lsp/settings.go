@@ -4,26 +4,17 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"path/filepath"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"stack-lint/engine"
+	"stack-lint/internal/editor"
 )
 
 const settingsSection = "stackLint"
 
-// settings are the user's choices. Empty ones leave the matter to the engine.
-type settings struct {
-	// Environments maps a template to its environment files. Paths start at the workspace folder.
-	Environments map[string][]string
-	Base         string
-	Platform     string
-}
-
 // parseSettings reads the settings, with or without their section around them. It returns nil if there are none.
-func parseSettings(raw []byte) (*settings, error) {
+func parseSettings(raw []byte) (*editor.Settings, error) {
 	var outer map[string]json.RawMessage
 	if json.Unmarshal(raw, &outer) != nil || outer == nil {
 		return nil, nil
@@ -31,7 +22,7 @@ func parseSettings(raw []byte) (*settings, error) {
 	if inner, ok := outer[settingsSection]; ok {
 		return parseSettings(inner)
 	}
-	var parsed settings
+	var parsed editor.Settings
 	if bytes.Equal(outer["environments"], []byte("[]")) { // Lua's empty table
 		delete(outer, "environments")
 		raw, _ = json.Marshal(outer) // it was just read from JSON
@@ -40,27 +31,6 @@ func parseSettings(raw []byte) (*settings, error) {
 		return nil, fmt.Errorf(`the %s settings are ignored: base and platform must be strings, and environments like {"stack.yaml": ["env.yaml"]}`, settingsSection)
 	}
 	return &parsed, nil
-}
-
-func (s settings) options(dir string) engine.Options {
-	options := engine.Options{Dir: dir, Platform: s.Platform, Pairs: map[string][]string{}}
-	if s.Base != "" {
-		options.Base = engine.GitBase(s.Base)
-	}
-	absolute := func(path string) string {
-		if filepath.IsAbs(path) {
-			return filepath.Clean(path)
-		}
-		return filepath.Join(dir, path)
-	}
-	for template, environments := range s.Environments {
-		paths := make([]string, len(environments))
-		for i, environment := range environments {
-			paths[i] = absolute(environment)
-		}
-		options.Pairs[absolute(template)] = paths
-	}
-	return options
 }
 
 // applySettings sets those of a workspace folder, or with no folder those of all the rest.

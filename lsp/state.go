@@ -11,7 +11,8 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"stack-lint/engine"
+	_ "stack-lint/engine" // sets editor.Open
+	"stack-lint/internal/editor"
 )
 
 // state is what the editor has told the server, and the engine's workspaces for it.
@@ -20,8 +21,8 @@ type state struct {
 	// documents is replaced on each change, so that a view can keep it.
 	documents documents
 	// folders has an entry for each workspace folder: its own settings, or nil.
-	folders  map[string]*settings
-	defaults settings
+	folders  map[string]*editor.Settings
+	defaults editor.Settings
 	projects map[string]*project
 	closing  sync.WaitGroup
 }
@@ -39,22 +40,22 @@ func (d documents) uri(path string) uri.URI {
 
 // project is a workspace folder, or the folder of an open file that is in none.
 type project struct {
-	settings  settings
-	workspace *engine.Workspace
+	settings  editor.Settings
+	workspace editor.Workspace
 	// snapshot is nil when the disk is to be read anew, and edited is set when it lacks some unsaved text.
-	snapshot *engine.Snapshot
+	snapshot editor.Snapshot
 	edited   bool
 	users    sync.WaitGroup
 }
 
 // view is a project at one moment. It must be released.
 type view struct {
-	*engine.Snapshot
+	editor.Snapshot
 	documents documents
 	release   func()
 }
 
-func (v *view) location(e encoding, l engine.Location) protocol.Location {
+func (v *view) location(e encoding, l editor.Location) protocol.Location {
 	return protocol.Location{URI: v.documents.uri(l.Path), Range: e.rangeOf(l)}
 }
 
@@ -104,7 +105,7 @@ func (s *state) addFolder(dir string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.folders == nil {
-		s.folders = map[string]*settings{}
+		s.folders = map[string]*editor.Settings{}
 	}
 	s.folders[dir] = nil
 	s.prune()
@@ -124,7 +125,7 @@ func (s *state) folderPaths() []string {
 }
 
 // configure sets a folder's settings, or the defaults, and reports whether that changed any.
-func (s *state) configure(folder string, to settings) bool {
+func (s *state) configure(folder string, to editor.Settings) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	changed := !reflect.DeepEqual(s.settingsOf(folder), to)
@@ -137,7 +138,7 @@ func (s *state) configure(folder string, to settings) bool {
 	return changed
 }
 
-func (s *state) settingsOf(dir string) settings {
+func (s *state) settingsOf(dir string) editor.Settings {
 	if own := s.folders[dir]; own != nil {
 		return *own
 	}
@@ -172,7 +173,7 @@ func (s *state) view(dir string) (*view, error) {
 	if p == nil {
 		p = &project{settings: s.settingsOf(dir)}
 		var err error
-		if p.workspace, err = engine.New(p.settings.options(dir)); err != nil {
+		if p.workspace, err = editor.Open(dir, p.settings); err != nil {
 			return nil, err
 		}
 		if s.projects == nil {

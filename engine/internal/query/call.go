@@ -8,6 +8,7 @@ import (
 	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/syntax"
 	"stack-lint/engine/internal/value"
+	"stack-lint/internal/editor"
 )
 
 // functions returns those that may be called at a slot.
@@ -19,7 +20,7 @@ func (f *file) functions(s *slot) names {
 			return nil
 		}
 		return &thing{
-			name: name, kind: Function, detail: function.Usage, function: function, retired: function.Removed != "",
+			name: name, kind: editor.Function, detail: function.Usage, function: function, retired: function.Removed != "",
 			doc: func() string {
 				return paragraphs(heading("function", name, function.Usage), text(function.Doc), text(function.Removed))
 			},
@@ -46,7 +47,7 @@ func (f *file) argument(function *model.Function, arg *syntax.Node, at *slot) *s
 	} else if nameKind(function, 1) == model.AttributeName {
 		s.words = func(typed string) (names, int) { return f.dotted(f.resources(), typed, 0) }
 	}
-	s.keys = words(Keyword, slices.Concat(function.Required, function.Optional)...).amended(func(t *thing) {
+	s.keys = words(editor.Keyword, slices.Concat(function.Required, function.Optional)...).amended(func(t *thing) {
 		t.required = slices.Contains(function.Required, t.name)
 	})
 	s.item = func(i int) *slot { return f.argumentItem(function, arg, at, i) }
@@ -95,7 +96,7 @@ func (f *file) mappingKeys(mapping string, depth int) names {
 		sets = nil
 		for _, table := range level {
 			if table.Is(value.Map) {
-				sets = append(sets, words(Value, table.Names()...))
+				sets = append(sets, words(editor.Value, table.Names()...))
 				for _, field := range table.Fields {
 					next = append(next, field.Value)
 				}
@@ -126,5 +127,5 @@ func (f *file) embedded(typed string, arg *syntax.Node) (names, int) {
 			bound = append(bound, pair.Name)
 		}
 	}
-	return f.dotted(union(words(Parameter, bound...), f.named(model.ParameterOrResourceName, "")), typed, start)
+	return f.dotted(union(words(editor.Parameter, bound...), f.named(model.ParameterOrResourceName, "")), typed, start)
 }

@@ -8,28 +8,8 @@ import (
 	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/source"
 	"stack-lint/engine/internal/syntax"
+	"stack-lint/internal/editor"
 )
-
-// Completions is what may be written at a position.
-type Completions struct {
-	// Span is what each item replaces.
-	Span  source.Span
-	Items []Completion
-	// Partial means that more typing would give other items.
-	Partial bool
-	// Expected means that one of a set of names belongs here, and not any text.
-	Expected bool
-}
-
-// Completion is one thing that may be written.
-type Completion struct {
-	Label       string
-	Kind        Kind
-	Detail, Doc string
-	// Text is what is inserted, and Snippet a fuller form with tab stops, if there is one.
-	Text, Snippet string
-	Deprecated    bool
-}
 
 const (
 	// standIn is the word at the cursor while an environment is read, since its reader drops empty ones.
@@ -39,26 +19,22 @@ const (
 )
 
 // Complete returns what may be written at an offset, best first.
-func (p *Project) Complete(path string, offset int) Completions {
+func (p *Project) Complete(path string, offset int) editor.Completions {
 	text, err := p.Loader.Read(path)
 	if err != nil {
-		return Completions{}
+		return editor.Completions{}
 	}
 	doc, cursor := syntax.Repair(text, offset, p.Platform.Mode)
 	if doc.Root == nil || cursor.Role == syntax.Nothing || len(cursor.Path) == 0 {
-		return Completions{Span: cursor.Replace}
+		return editor.Completions{Location: Locate(cursor.Replace)}
 	}
 	environment := p.IsEnvironment(path)
 	if environment {
 		standInFor(cursor)
 	}
-	c := &completer{file: p.keep(fileKey{path, environment}, p.reading(doc, environment)), Cursor: cursor}
-	c.out.Span = cursor.Replace
-	if c.Quote != 0 && !c.Unclosed {
-		c.out.Span.End++
-	}
+	c := newCompleter(p.keep(fileKey{path, environment}, p.reading(doc, environment)), cursor)
 	c.gather()
-	return c.out
+	return c.result()
 }
 
 func standInFor(cursor syntax.Cursor) {
@@ -75,7 +51,22 @@ func standInFor(cursor syntax.Cursor) {
 type completer struct {
 	*file
 	syntax.Cursor
-	out Completions
+	// replaced is what each item takes the place of.
+	replaced source.Span
+	out      editor.Completions
+}
+
+func newCompleter(f *file, cursor syntax.Cursor) *completer {
+	c := &completer{file: f, Cursor: cursor, replaced: cursor.Replace}
+	if c.Quote != 0 && !c.Unclosed {
+		c.replaced.End++
+	}
+	return c
+}
+
+func (c *completer) result() editor.Completions {
+	c.out.Location = Locate(c.replaced)
+	return c.out
 }
 
 func (c *completer) gather() {
@@ -132,7 +123,7 @@ func (c *completer) offerValues(s *slot, at syntax.Step) {
 		if end := strings.IndexAny(rest, "/} \"'"); end >= 0 {
 			rest = rest[:end]
 		}
-		c.out.Span = c.Replace.File.Span(int(c.Replace.Start)+start, int(c.Replace.Start)+len(c.Prefix)+len(rest))
+		c.replaced = c.Replace.File.Span(int(c.Replace.Start)+start, int(c.Replace.Start)+len(c.Prefix)+len(rest))
 		write = func(t *thing) (string, string) { return t.name, "" }
 	}
 	c.offer(set, c.Prefix[start:], nil, write)
@@ -170,7 +161,7 @@ func (c *completer) offer(set names, typed string, wanted func(string) bool, wri
 		if name == "" || name == standIn || wanted != nil && !wanted(name) {
 			continue
 		}
-		t := &thing{name: name, kind: Type}
+		t := &thing{name: name, kind: editor.Type}
 		if len(list) <= mostDescribed || !strings.Contains(name, "::") {
 			t = set.get(name)
 		}
@@ -189,7 +180,7 @@ func (c *completer) offer(set names, typed string, wanted func(string) bool, wri
 	}
 	slices.SortStableFunc(things, func(a, b *thing) int { return rank(a) - rank(b) })
 	for _, t := range things {
-		item := Completion{Label: t.name, Kind: t.kind, Detail: t.detail, Deprecated: t.deprecated}
+		item := editor.Completion{Label: t.name, Kind: t.kind, Detail: t.detail, Deprecated: t.deprecated}
 		if t.required {
 			item.Detail = strings.TrimSpace(item.Detail + " (required)")
 		}
@@ -214,19 +205,17 @@ func Matches(typed, name string) bool {
 }
 
 // Start completes the first key of a file that is nothing of ours yet, once two letters of it are a version key's.
-func Start(text *source.File, offset int, platforms func() []*model.Platform) Completions {
+func Start(text *source.File, offset int, platforms func() []*model.Platform) editor.Completions {
 	const longest = 4 << 10 // room for a licence
 	if len(text.Text) > longest {
-		return Completions{}
+		return editor.Completions{}
 	}
 	doc, cursor := syntax.Repair(text, offset, syntax.Verbatim)
 	if doc.Root == nil || len(doc.Root.Pairs) != 1 || len(cursor.Path) != 1 || cursor.Role != syntax.Key {
-		return Completions{}
+		return editor.Completions{}
 	}
-	c := &completer{Cursor: cursor, out: Completions{Span: cursor.Replace, Partial: true}}
-	if c.Quote != 0 && !c.Unclosed {
-		c.out.Span.End++
-	}
+	c := newCompleter(nil, cursor)
+	c.out.Partial = true
 	var keys []string
 	for _, platform := range platforms() {
 		for _, dialect := range platform.Dialects {
@@ -235,6 +224,6 @@ func Start(text *source.File, offset int, platforms func() []*model.Platform) Co
 			}
 		}
 	}
-	c.offer(words(Keyword, keys...), c.Prefix, nil, c.keyText)
-	return c.out
+	c.offer(words(editor.Keyword, keys...), c.Prefix, nil, c.keyText)
+	return c.result()
 }

@@ -9,6 +9,7 @@ import (
 	"stack-lint/engine/internal/source"
 	"stack-lint/engine/internal/syntax"
 	"stack-lint/engine/internal/value"
+	"stack-lint/internal/editor"
 )
 
 // An environment's layout is known only to its platform's reader. What a place
@@ -101,16 +102,16 @@ func (f *file) aliasPlaces(stacks []*tree, alias model.Alias) []place {
 		find: func(name string) *thing {
 			t := types.get(name)
 			if t == nil {
-				t = &thing{name: name, kind: Type, detail: "not mapped"}
+				t = &thing{name: name, kind: editor.Type, detail: "not mapped"}
 			}
-			t.mentions = []mention{{symbol{kind: Type, name: name}, 0, alias.Key}}
+			t.mentions = []mention{{symbol{kind: editor.Type, name: name}, 0, alias.Key}}
 			t.url = ""
 			return t
 		},
 	}
 	target := &slot{values: types, words: f.typeOrFile(types)}
 	if alias.File != "" {
-		target.values = names{find: func(name string) *thing { return &thing{name: name, kind: File, file: alias.File} }}
+		target.values = names{find: func(name string) *thing { return &thing{name: name, kind: editor.File, file: alias.File} }}
 	}
 	return []place{
 		{span: model.Within(alias.Key, alias.Name), name: alias.Name, slot: &slot{values: inUse}},

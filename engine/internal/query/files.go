@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"stack-lint/internal/editor"
 )
 
 // maxEntries bounds how much of a folder is offered.
@@ -13,7 +15,7 @@ const maxEntries = 2000
 // fileNames gives a meaning to any path or web address.
 func (f *file) fileNames() names {
 	return names{find: func(name string) *thing {
-		t := &thing{name: name, kind: File}
+		t := &thing{name: name, kind: editor.File}
 		switch {
 		case strings.ContainsAny(name, "\n{"):
 			return nil
@@ -48,5 +50,5 @@ func (f *file) entries(typed string, onlyTemplates bool) (names, int) {
 		_, environments := f.Index()
 		files = slices.DeleteFunc(files, func(name string) bool { return slices.Contains(environments, filepath.Join(dir, name)) })
 	}
-	return union(words(File, files...), words(Folder, folders...)), start
+	return union(words(editor.File, files...), words(editor.Folder, folders...)), start
 }

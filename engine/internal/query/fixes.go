@@ -7,18 +7,19 @@ import (
 
 	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/syntax"
+	"stack-lint/internal/editor"
 	"stack-lint/schema"
 )
 
 // Fixes returns the fixes for a finding that the finding does not bring itself.
-func (p *Project) Fixes(d model.Diagnostic) (fixes []model.Fix) {
+func (p *Project) Fixes(d model.Diagnostic) (fixes []editor.Fix) {
 	f := p.open(d.Span.File.Path)
 	if f == nil || f.guessed || f.doc.File.Text != d.Span.File.Text {
 		return nil
 	}
 	add := func(title string, edit model.Edit) {
 		if edit.Span.Valid() {
-			fixes = append(fixes, model.Fix{Title: title, Edits: []model.Edit{edit}})
+			fixes = append(fixes, editor.Fix{Title: title, Edits: locateEdits(edit)})
 		}
 	}
 	if f.template != nil && f.language() != nil && len(d.Names) > 0 {
@@ -100,7 +101,7 @@ func (f *file) blank(t *thing) string {
 	for _, name := range values.all() {
 		if v := values.get(name); v != nil && v.literal {
 			return name
-		} else if v != nil && v.kind == Value {
+		} else if v != nil && v.kind == editor.Value {
 			return spell(name, f.doc.JSON)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"stack-lint/engine/internal/source"
 	"stack-lint/engine/internal/syntax"
+	"stack-lint/internal/editor"
 )
 
 // spell writes a string as a scalar, with quotes only where it needs them.
@@ -110,8 +111,8 @@ func (c *completer) endsValue() bool {
 
 func (c *completer) restOfLine() string {
 	text := c.Replace.File
-	end := text.Line(text.LineOf(int(c.out.Span.End))).End
-	return strings.TrimSpace(text.Text[min(c.out.Span.End, end):end])
+	end := text.Line(text.LineOf(int(c.replaced.End))).End
+	return strings.TrimSpace(text.Text[min(c.replaced.End, end):end])
 }
 
 // margin is what a new line needs, beyond the indentation that editors repeat, to align with a key.
@@ -129,7 +130,7 @@ func lineBefore(span source.Span) string {
 // valueText writes a scalar. A type comes with the properties that it requires, if the resource has none yet.
 func (c *completer) valueText(t *thing, s *slot, at syntax.Step) (plain, snippet string) {
 	plain = c.wordText(t)
-	if t.kind == Folder && (c.Quote != 0 || c.JSON) {
+	if t.kind == editor.Folder && (c.Quote != 0 || c.JSON) {
 		return plain, escapeSnippet(plain[:len(plain)-1]) + "$0" + plain[len(plain)-1:]
 	}
 	if t.needs == nil || s.propertiesKey == "" || at.Pair == nil || at.InKey || at.Node.Pair(s.propertiesKey) != nil || !c.endsValue() {

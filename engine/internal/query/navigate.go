@@ -1,13 +1,13 @@
 package query
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/source"
 	"stack-lint/engine/internal/syntax"
+	"stack-lint/internal/editor"
 )
 
 func (p *Project) wordAt(path string, offset int) (*file, word) {
@@ -24,38 +24,43 @@ func (p *Project) wordAt(path string, offset int) (*file, word) {
 	return f, f.wordAt(offset)
 }
 
-// Hover describes the word at an offset, in Markdown. That is empty if there is nothing to say.
-func (p *Project) Hover(path string, offset int) (markdown string, span source.Span) {
+// Hover describes the word at an offset, or returns nil.
+func (p *Project) Hover(path string, offset int) *editor.Hover {
 	_, w := p.wordAt(path, offset)
 	if w.thing == nil || w.doc == nil {
-		return "", source.Span{}
+		return nil
 	}
+	markdown := w.doc()
 	if w.more != nil {
-		return paragraphs(w.doc(), w.more()), w.span
+		markdown = paragraphs(markdown, w.more())
 	}
-	return w.doc(), w.span
+	if markdown == "" {
+		return nil
+	}
+	return &editor.Hover{Location: Locate(w.span), Markdown: markdown}
 }
 
 // Definition returns where the word at an offset is declared, or the start of the file that it names.
-func (p *Project) Definition(path string, offset int) (found []source.Span) {
+func (p *Project) Definition(path string, offset int) []editor.Location {
 	_, w := p.wordAt(path, offset)
 	switch {
 	case w.thing == nil:
 		return nil
 	case w.file != "":
 		if text, err := p.Loader.Read(w.file); err == nil {
-			return []source.Span{text.Span(0, 0)}
+			return locateAll(text.Span(0, 0))
 		}
 	}
 	if w.definition.Valid() {
-		return []source.Span{w.definition}
+		return locateAll(w.definition)
 	}
+	var found []source.Span
 	for _, m := range w.mentionsAt(offset) {
 		if m.declared.Valid() {
 			found = append(found, model.Within(m.declared, m.name))
 		}
 	}
-	return sorted(found)
+	return locateAll(found...)
 }
 
 // spanOf returns where a word spells one of its mentions.
@@ -101,7 +106,7 @@ func (f *file) reach(s symbol) []*file {
 		f = home
 	}
 	files := []*file{f}
-	if s.kind == Condition || s.kind == Mapping {
+	if s.kind == editor.Condition || s.kind == editor.Mapping {
 		return files
 	}
 	for _, t := range f.inStacks() {
@@ -133,7 +138,8 @@ func (f *file) occurrences(s symbol) (found []occurrence) {
 }
 
 // References returns the declarations and the uses of the name at an offset.
-func (p *Project) References(path string, offset int) (declarations, uses []source.Span) {
+func (p *Project) References(path string, offset int) (declarations, uses []editor.Location) {
+	var declared, used []source.Span
 	f, w := p.wordAt(path, offset)
 	seen := map[symbol]bool{}
 	for _, m := range w.mentionsAt(offset) {
@@ -143,46 +149,31 @@ func (p *Project) References(path string, offset int) (declarations, uses []sour
 		seen[m.symbol] = true
 		for _, o := range f.occurrences(m.symbol) {
 			if o.declares() {
-				declarations = append(declarations, o.span)
+				declared = append(declared, o.span)
 			} else {
-				uses = append(uses, o.span)
+				used = append(used, o.span)
 			}
 		}
 	}
-	return sorted(declarations), sorted(uses)
-}
-
-func compareSpans(a, b source.Span) int {
-	return cmp.Or(strings.Compare(a.File.Path, b.File.Path), cmp.Compare(a.Start, b.Start))
-}
-
-// sorted orders spans and drops repeats, as YAML's aliases make.
-func sorted(spans []source.Span) []source.Span {
-	slices.SortFunc(spans, compareSpans)
-	return slices.CompactFunc(spans, func(a, b source.Span) bool { return compareSpans(a, b) == 0 })
-}
-
-// Link is a word that names a file or has a page on the web.
-type Link struct {
-	Span      source.Span
-	File, URL string
+	return locateAll(declared...), locateAll(used...)
 }
 
 // Links returns a file's links to files that exist, and to the web.
-func (p *Project) Links(path string) (links []Link) {
+func (p *Project) Links(path string) (links []editor.Link) {
 	f := p.open(path)
 	if f == nil {
 		return nil
 	}
-	for _, w := range f.words(func(text string) bool { return text != "" }) {
+	all := f.words(func(text string) bool { return text != "" })
+	slices.SortStableFunc(all, func(a, b word) int { return compareSpans(a.span, b.span) })
+	for _, w := range all {
 		if w.file != "" {
 			if _, err := p.Loader.Read(w.file); err == nil {
-				links = append(links, Link{Span: w.span, File: w.file})
+				links = append(links, editor.Link{Location: Locate(w.span), File: w.file})
 			}
 		} else if webLink("", w.url) != "" {
-			links = append(links, Link{Span: w.span, URL: w.url})
+			links = append(links, editor.Link{Location: Locate(w.span), URL: w.url})
 		}
 	}
-	slices.SortStableFunc(links, func(a, b Link) int { return compareSpans(a.Span, b.Span) })
-	return slices.CompactFunc(links, func(a, b Link) bool { return a.Span.Start == b.Span.Start })
+	return slices.CompactFunc(links, func(a, b editor.Link) bool { return a.Start == b.Start })
 }

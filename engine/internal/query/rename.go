@@ -10,25 +10,27 @@ import (
 	"stack-lint/engine/internal/read"
 	"stack-lint/engine/internal/source"
 	"stack-lint/engine/internal/syntax"
+	"stack-lint/internal/editor"
 )
 
-var nouns = map[Kind]string{Parameter: "parameter", Resource: "resource", Attribute: "output", Condition: "condition", Mapping: "mapping"}
+var nouns = map[editor.Kind]string{editor.Parameter: "parameter", editor.Resource: "resource", editor.Attribute: "output", editor.Condition: "condition", editor.Mapping: "mapping"}
 
 var errNoName = errors.New("only a parameter, resource, output, condition or mapping that the project declares can be renamed")
 
 // Renamable returns the name at an offset, if it can be renamed.
-func (p *Project) Renamable(path string, offset int) (source.Span, error) {
+func (p *Project) Renamable(path string, offset int) (name string, at editor.Location, err error) {
 	_, w := p.wordAt(path, offset)
 	mentions := w.mentionsAt(offset)
 	if len(mentions) == 0 || nouns[mentions[0].kind] == "" {
-		return source.Span{}, errNoName
+		return "", at, errNoName
 	}
-	return w.spanOf(mentions[0]), nil
+	span := w.spanOf(mentions[0])
+	return span.Text(), Locate(span), nil
 }
 
 // Rename returns the edits that rename the name at an offset, and what the author should know before making them.
-func (p *Project) Rename(path string, offset int, to string) (edits []model.Edit, warning string, err error) {
-	if _, err := p.Renamable(path, offset); err != nil {
+func (p *Project) Rename(path string, offset int, to string) (_ []editor.Edit, warning string, err error) {
+	if _, _, err := p.Renamable(path, offset); err != nil {
 		return nil, "", err
 	}
 	f, w := p.wordAt(path, offset)
@@ -53,6 +55,7 @@ func (p *Project) Rename(path string, offset int, to string) (edits []model.Edit
 		}
 		spans = append(spans, o.span)
 	}
+	var edits []model.Edit
 	for _, span := range sorted(spans) {
 		edits = append(edits, model.Edit{Span: span, Text: to})
 	}
@@ -61,7 +64,7 @@ func (p *Project) Rename(path string, offset int, to string) (edits []model.Edit
 			return nil, "", err
 		}
 	}
-	return edits, f.renameWarning(renamed), nil
+	return locateEdits(edits...), f.renameWarning(renamed), nil
 }
 
 // linked returns the symbols that must be renamed together, and their places. One
@@ -93,12 +96,12 @@ func (f *file) checkRename(s symbol, to string, edits []model.Edit) error {
 	}
 	home := f.nested(s.path)
 	for name, function := range home.language().Functions {
-		readsBoth := nameKind(function, 0) == model.ParameterOrResourceName && (s.kind == Parameter || s.kind == Resource)
+		readsBoth := nameKind(function, 0) == model.ParameterOrResourceName && (s.kind == editor.Parameter || s.kind == editor.Resource)
 		if readsBoth && home.named(model.ParameterOrResourceName, "").get(to) != nil {
 			return fmt.Errorf("%s is already taken: %s could not tell the parameter from the resource", model.Quote(to), name)
 		}
 	}
-	if s.kind == Parameter {
+	if s.kind == editor.Parameter {
 		for _, t := range home.inStacks() {
 			if t.env.Default(to) != nil {
 				return fmt.Errorf("an environment already gives a value to parameters named %s", model.Quote(to))
@@ -132,11 +135,11 @@ func (f *file) renameWarning(renamed []mention) string {
 	var warnings, homes []string
 	for _, m := range renamed {
 		homes = append(homes, f.relative(m.path))
-		if m.kind == Parameter && f.nested(m.path).template.ComputedNames {
+		if m.kind == editor.Parameter && f.nested(m.path).template.ComputedNames {
 			warnings = append(warnings, f.relative(m.path)+" computes the names of parameters, and those uses are not renamed.")
 		}
 	}
-	if first.kind == Resource {
+	if first.kind == editor.Resource {
 		warnings = append(warnings, fmt.Sprintf("Renaming %s destroys it: the next update deletes it and creates a new, empty resource.", model.Quote(first.name)))
 	}
 	if len(homes) > 1 {

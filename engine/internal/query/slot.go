@@ -7,31 +7,13 @@ import (
 	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/source"
 	"stack-lint/engine/internal/syntax"
+	"stack-lint/internal/editor"
 	"stack-lint/schema"
-)
-
-// Kind says what a name stands for.
-type Kind uint8
-
-// The kinds. An output is an Attribute.
-const (
-	Keyword Kind = iota
-	Type
-	Property
-	Value
-	Function
-	Parameter
-	Resource
-	Attribute
-	Condition
-	Mapping
-	File
-	Folder
 )
 
 // symbol identifies a declared name. That of a type has no path.
 type symbol struct {
-	kind       Kind
+	kind       editor.Kind
 	path, name string
 }
 
@@ -47,7 +29,7 @@ type mention struct {
 // offers it, hover describes it, and navigation follows its mentions.
 type thing struct {
 	name   string
-	kind   Kind
+	kind   editor.Kind
 	detail string
 	// literal marks a number or a boolean, which takes no quotes.
 	literal bool
@@ -141,7 +123,7 @@ func lazy(build func() names) names {
 	return names{func() []string { return force().all() }, func(name string) *thing { return force().get(name) }}
 }
 
-func words(kind Kind, list ...string) names {
+func words(kind editor.Kind, list ...string) names {
 	return names{func() []string { return list }, func(name string) *thing {
 		if slices.Contains(list, name) {
 			return &thing{name: name, kind: kind}

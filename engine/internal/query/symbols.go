@@ -4,19 +4,11 @@ import (
 	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/source"
 	"stack-lint/engine/internal/syntax"
+	"stack-lint/internal/editor"
 )
 
-// Symbol is an entry of a file's outline.
-type Symbol struct {
-	Name, Detail string
-	Kind         Kind
-	// Span is the name, and Extent the name with all that follows it.
-	Span, Extent source.Span
-	Children     []Symbol
-}
-
 // Symbols returns a file's sections, each with the names in it. It never shows a value.
-func (p *Project) Symbols(path string) (sections []Symbol) {
+func (p *Project) Symbols(path string) (sections []editor.Symbol) {
 	f := p.open(path)
 	if f == nil {
 		return nil
@@ -27,14 +19,14 @@ func (p *Project) Symbols(path string) (sections []Symbol) {
 		if key == nil || len(pair.Value.Pairs) == 0 {
 			continue
 		}
-		section, declared := symbolOf(pair, Keyword), key.value(pair.Value).keys
+		section, declared := symbolOf(pair, editor.Keyword), key.value(pair.Value).keys
 		for _, entry := range pair.Value.Pairs {
-			child := symbolOf(entry, Property)
+			child := symbolOf(entry, editor.Property)
 			if t := declared.get(entry.Name); t != nil {
 				child.Kind, child.Detail = t.kind, t.detail
 			}
 			// An entry that a YAML merge brings in is written elsewhere.
-			if isBlank := oneLine(entry.Name) == ""; !isBlank && section.Extent.Contains(int(child.Span.Start)) {
+			if isBlank := oneLine(entry.Name) == ""; !isBlank && extentOf(pair).Contains(int(entry.Key.Span.Start)) {
 				section.Children = append(section.Children, child)
 			}
 		}
@@ -43,10 +35,14 @@ func (p *Project) Symbols(path string) (sections []Symbol) {
 	return sections
 }
 
-func symbolOf(pair syntax.Pair, kind Kind) Symbol {
+func extentOf(pair syntax.Pair) source.Span {
 	extent := pair.Key.Span
 	extent.End = max(extent.End, pair.Value.Span.End)
-	return Symbol{Name: pair.Name, Kind: kind, Span: model.Within(pair.Key.Span, pair.Name), Extent: extent}
+	return extent
+}
+
+func symbolOf(pair syntax.Pair, kind editor.Kind) editor.Symbol {
+	return editor.Symbol{Name: pair.Name, Kind: kind, Location: Locate(model.Within(pair.Key.Span, pair.Name)), Extent: Locate(extentOf(pair))}
 }
 
 // ResourcesLine returns the line of a template's section of resources, or else the first.

@@ -9,6 +9,7 @@ import (
 	"stack-lint/engine/internal/source"
 	"stack-lint/engine/internal/syntax"
 	"stack-lint/engine/internal/value"
+	"stack-lint/internal/editor"
 	"stack-lint/schema"
 )
 
@@ -172,8 +173,8 @@ func (f *file) typeThing(name string, targets []*target) *thing {
 		return nil
 	}
 	first := targets[0]
-	t := &thing{name: name, kind: Type, file: first.File, needs: first.needs}
-	t.mentions = []mention{{symbol: symbol{kind: Type, name: name}}}
+	t := &thing{name: name, kind: editor.Type, file: first.File, needs: first.needs}
+	t.mentions = []mention{{symbol: symbol{kind: editor.Type, name: name}}}
 	if hops := aliasHops(first); len(hops) > 0 {
 		t.definition = hops[0].Span
 	}
@@ -216,7 +217,7 @@ func (t *target) needs() (required []string) {
 func (t *target) attributes() names {
 	var sets []names
 	if t.schema != nil {
-		sets = append(sets, words(Attribute, slices.Sorted(maps.Keys(t.schema.Attributes))...).amended(func(found *thing) {
+		sets = append(sets, words(editor.Attribute, slices.Sorted(maps.Keys(t.schema.Attributes))...).amended(func(found *thing) {
 			a := t.schema.Attributes[found.name]
 			found.detail, found.definedBy = kindName(a.Kind), t.schema.Name
 			found.deprecated, found.retired = statusOf(a.Support)
@@ -231,7 +232,7 @@ func (t *target) attributes() names {
 			sets = append(sets, prefixed(t.composite.OutputPrefix, child.outputs()))
 		}
 	} else if child != nil {
-		sets = append(sets, child.outputs(), words(Attribute, t.Platform.Nesting.Attributes...))
+		sets = append(sets, child.outputs(), words(editor.Attribute, t.Platform.Nesting.Attributes...))
 		if inner != "" {
 			sets = append(sets, prefixed(inner, child.reaching()))
 		}

@@ -7,6 +7,7 @@ import (
 	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/syntax"
 	"stack-lint/engine/internal/value"
+	"stack-lint/internal/editor"
 	"stack-lint/schema"
 )
 
@@ -23,7 +24,7 @@ func (f *file) keyed(keys model.Keys, special func(key *model.Key, n *syntax.Nod
 		if key == nil {
 			return nil
 		}
-		t := &thing{name: name, kind: Keyword, retired: key.Since != "", doc: func() string { return text(key.Doc) }}
+		t := &thing{name: name, kind: editor.Keyword, retired: key.Since != "", doc: func() string { return text(key.Doc) }}
 		t.nests = slices.Equal(key.Kinds, []syntax.Kind{syntax.Map})
 		t.value = func(n *syntax.Node) *slot {
 			if special != nil {
@@ -31,7 +32,7 @@ func (f *file) keyed(keys model.Keys, special func(key *model.Key, n *syntax.Nod
 					return s
 				}
 			}
-			s := &slot{values: words(Value, key.Values...)}
+			s := &slot{values: words(editor.Value, key.Values...)}
 			if key.Role == model.RoleHidden || key.Role == model.RoleImmutable {
 				s.values = literals(true, false)
 			}
@@ -68,7 +69,7 @@ func (f *file) section(key *model.Key, _ *syntax.Node) *slot {
 	}
 	switch key.Role {
 	case model.RoleVersion:
-		return &slot{values: words(Value, newestFirst(language.Dialect)...)}
+		return &slot{values: words(editor.Value, newestFirst(language.Dialect)...)}
 	case model.RoleParameters:
 		s := declaring(f.parameters(), f.parameterBody)
 		s.rest = func(n *syntax.Node) *slot { return f.parameterBody("", n) }
@@ -104,7 +105,7 @@ func (f *file) parameterBody(name string, _ *syntax.Node) *slot {
 	return f.keyed(language.ParameterKeys, func(key *model.Key, _ *syntax.Node) *slot {
 		switch key.Role {
 		case model.RoleType:
-			return &slot{values: words(Type, slices.Sorted(maps.Keys(language.ParameterTypes))...)}
+			return &slot{values: words(editor.Type, slices.Sorted(maps.Keys(language.ParameterTypes))...)}
 		case model.RoleDefault:
 			return &slot{values: allowedFor(f.template.Parameters.Get(name))}
 		case model.RoleConstraints:
@@ -150,7 +151,7 @@ func (f *file) conditionKey(key *model.Key, _ *syntax.Node) *slot {
 }
 
 // declared makes the set of a section's names.
-func declared[T comparable](f *file, kind Kind, table *model.Table[T], head func(T) *model.Declaration, describe func(T, *thing)) names {
+func declared[T comparable](f *file, kind editor.Kind, table *model.Table[T], head func(T) *model.Declaration, describe func(T, *thing)) names {
 	list := func() []string {
 		all := make([]string, len(table.All))
 		for i, item := range table.All {
@@ -172,7 +173,7 @@ func declared[T comparable](f *file, kind Kind, table *model.Table[T], head func
 
 func (f *file) parameters() names {
 	head := func(p *model.Parameter) *model.Declaration { return &p.Declaration }
-	return declared(f, Parameter, &f.template.Parameters, head, func(p *model.Parameter, t *thing) {
+	return declared(f, editor.Parameter, &f.template.Parameters, head, func(p *model.Parameter, t *thing) {
 		t.detail = p.TypeName
 		t.doc = func() string { return describeParameter(p) }
 		t.more = func() string { return f.describeValues(p) }
@@ -182,7 +183,7 @@ func (f *file) parameters() names {
 
 func (f *file) pseudoParameters() names {
 	pseudo := f.language().Pseudo
-	return words(Parameter, slices.Sorted(maps.Keys(pseudo))...).amended(func(t *thing) {
+	return words(editor.Parameter, slices.Sorted(maps.Keys(pseudo))...).amended(func(t *thing) {
 		t.detail = "built in"
 		t.doc = func() string { return paragraphs(heading("built-in parameter", t.name, ""), text(pseudo[t.name].Doc)) }
 	})
@@ -190,7 +191,7 @@ func (f *file) pseudoParameters() names {
 
 func (f *file) resources() names {
 	head := func(r *model.Resource) *model.Declaration { return &r.Declaration }
-	return declared(f, Resource, &f.template.Resources, head, func(r *model.Resource, t *thing) {
+	return declared(f, editor.Resource, &f.template.Resources, head, func(r *model.Resource, t *thing) {
 		if r.Type.Is(value.String) {
 			t.detail = r.Type.Str
 		}
@@ -201,7 +202,7 @@ func (f *file) resources() names {
 
 func (f *file) outputs() names {
 	head := func(o *model.Output) *model.Declaration { return &o.Declaration }
-	return declared(f, Attribute, &f.template.Outputs, head, func(o *model.Output, t *thing) {
+	return declared(f, editor.Attribute, &f.template.Outputs, head, func(o *model.Output, t *thing) {
 		t.detail = "output"
 		t.doc = func() string { return paragraphs(heading("output", o.Name, ""), text(o.Description)) }
 	})
@@ -209,7 +210,7 @@ func (f *file) outputs() names {
 
 func (f *file) conditions() names {
 	head := func(c *model.Condition) *model.Declaration { return &c.Declaration }
-	return declared(f, Condition, &f.template.Conditions, head, func(c *model.Condition, t *thing) {
+	return declared(f, editor.Condition, &f.template.Conditions, head, func(c *model.Condition, t *thing) {
 		t.doc = func() string { return heading("condition", c.Name, "") }
 		t.more = func() string { return f.describeTruth(c) }
 	})
@@ -219,8 +220,8 @@ func (f *file) mappings() names {
 	if !f.template.Mappings.Is(value.Map) {
 		return names{}
 	}
-	return words(Mapping, f.template.Mappings.Names()...).amended(func(t *thing) {
-		t.mentions = []mention{{symbol{Mapping, f.path, t.name}, 0, f.template.Mappings.Field(t.name).Key}}
+	return words(editor.Mapping, f.template.Mappings.Names()...).amended(func(t *thing) {
+		t.mentions = []mention{{symbol{editor.Mapping, f.path, t.name}, 0, f.template.Mappings.Field(t.name).Key}}
 		t.doc = func() string { return heading("mapping", t.name, "") }
 	})
 }
@@ -282,5 +283,5 @@ func literals(values ...any) names {
 			list, bare[v.JSONText()] = append(list, v.JSONText()), v.Kind != value.String
 		}
 	}
-	return words(Value, list...).amended(func(t *thing) { t.literal = bare[t.name] })
+	return words(editor.Value, list...).amended(func(t *thing) { t.literal = bare[t.name] })
 }

@@ -1,0 +1,66 @@
+package engine_test
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"stack-lint/internal/editor"
+	"stack-lint/internal/marker"
+)
+
+func openForEditor(t *testing.T, dir string, settings editor.Settings) editor.Workspace {
+	w, err := editor.Open(dir, settings)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { w.Close() })
+	return w
+}
+
+func TestAnEditorsCheckPassesOverOtherFiles(t *testing.T) {
+	w := openForEditor(t, marker.Parse(twoStacks).Checkout(t), editor.Settings{})
+	report, err := w.Snapshot(nil).Check(t.Context(), "other.yaml", "nowhere.yaml")
+	if err != nil || len(report.Diagnostics)+len(report.Files) > 0 {
+		t.Errorf("%+v, %v", report, err)
+	}
+}
+
+func TestStale(t *testing.T) {
+	dir := marker.Parse(twoStacks).Checkout(t)
+	w := openForEditor(t, dir, editor.Settings{})
+	after := func(change func(), stale bool) {
+		t.Helper()
+		// A listing that is taken just after a change is not yet trusted.
+		time.Sleep(50 * time.Millisecond)
+		s := w.Snapshot(nil)
+		if _, err := s.Check(t.Context(), filepath.Join(dir, "a.yaml")); err != nil || s.Stale() {
+			t.Errorf("stale with no change, or %v", err)
+		}
+		if change(); s.Stale() != stale {
+			t.Errorf("stale is %v after the change", !stale)
+		}
+	}
+	write := func(name, text string) func() {
+		return func() { marker.Write(t, dir, map[string]string{name: text}) }
+	}
+	after(write("salt.txt", "two\n"), true)
+	after(func() { marker.Git(t, dir, "add", "salt.txt") }, false)
+	after(func() { marker.Git(t, dir, "commit", "--message=Edit") }, true)
+	after(write("new/c.yaml", "heat_template_version: 1999\n"), true)
+	after(write(".stack-lint.yaml", "exclude: [new]\n"), true)
+}
+
+func TestFoldersAboveTheProjectAreNotWatched(t *testing.T) {
+	dir := marker.Parse(twoStacks).Checkout(t)
+	s := openForEditor(t, dir, editor.Settings{}).Snapshot(nil)
+	if _, err := s.Check(t.Context(), filepath.Join(dir, "a.yaml")); err != nil {
+		t.Fatal(err)
+	}
+	watch := s.Inputs().Watch
+	if !slices.Contains(watch, dir) || slices.ContainsFunc(watch, func(path string) bool { return !strings.HasPrefix(path, dir) }) {
+		t.Errorf("%q are watched", watch)
+	}
+}

@@ -1,0 +1,140 @@
+package editor
+
+// Position is a place in a file.
+type Position struct {
+	// Line counts from 1.
+	Line int
+	// UTF8 and UTF16 count the code units before the place in its line.
+	UTF8, UTF16 int
+}
+
+// Location is a range of a file. The end is exclusive.
+type Location struct {
+	Path       string
+	Start, End Position
+	// Old is set when the range is in the old version of the file.
+	Old bool
+}
+
+// Report is the outcome of a check.
+type Report struct {
+	Diagnostics []Diagnostic
+	// Files are the templates and environments that were checked, sorted.
+	Files []string
+	// Notes say what could not be checked, and why.
+	Notes []string
+	// PlanDigest changes when the outcomes of a file may have. It is zero if no resource changes.
+	PlanDigest uint64
+}
+
+// Severity says how sure and how bad a finding is.
+type Severity uint8
+
+// The severities, worst first.
+const (
+	Error Severity = iota
+	Warning
+	Info
+)
+
+// Diagnostic is a finding. One about the configuration file has no rule.
+type Diagnostic struct {
+	Location
+	Severity      Severity
+	Rule, Message string
+	Related       []Related
+}
+
+// Related is a place that bears on a finding, with a remark on it.
+type Related struct {
+	Location
+	Message string
+}
+
+// Fix is a set of edits that mends a finding.
+type Fix struct {
+	Mends Diagnostic
+	Title string
+	Edits []Edit
+	// Sure is set when the edits cannot be other than what the author meant.
+	Sure bool
+}
+
+// Edit replaces a range with text.
+type Edit struct {
+	Location
+	Text string
+}
+
+// Outcome says in a few words what the plan does at one line of a template.
+type Outcome struct {
+	// Location is the line of a resource's name, or for deleted resources that of their section.
+	Location
+	Summary string
+	// Detail has a line for each change, with its reasons.
+	Detail string
+}
+
+// Kind says what a name stands for.
+type Kind uint8
+
+// The kinds of name. An output is an Attribute.
+const (
+	Keyword Kind = iota
+	Type
+	Property
+	Value
+	Function
+	Parameter
+	Resource
+	Attribute
+	Condition
+	Mapping
+	File
+	Folder
+)
+
+// Completions is what may be written at a position.
+type Completions struct {
+	// Location is what each item replaces.
+	Location
+	// Items are in order, best first.
+	Items []Completion
+	// Partial means that more typing would give other items.
+	Partial bool
+	// Expected means that one of a set of names belongs here, and not any text.
+	Expected bool
+}
+
+// Completion is one thing that may be written.
+type Completion struct {
+	Label string
+	Kind  Kind
+	// Doc is Markdown.
+	Detail, Doc string
+	// Text is what is inserted. Snippet, if set, is a fuller form in the snippet syntax of LSP.
+	Text, Snippet string
+	Deprecated    bool
+}
+
+// Hover describes a word.
+type Hover struct {
+	Location
+	Markdown string
+}
+
+// Link is a word that leads to a file, or else to a URL.
+type Link struct {
+	Location
+	File, URL string
+}
+
+// Symbol is an entry of an outline.
+type Symbol struct {
+	// Location is the name, and Extent the name with all that follows it.
+	Location
+	Extent       Location
+	Name, Detail string
+	Kind         Kind
+	Children     []Symbol
+}

@@ -1,0 +1,141 @@
+package lsp
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/fsnotify/fsnotify"
+	"go.uber.org/zap"
+
+	"stack-lint/internal/editor"
+)
+
+// watchBudget is how many of the system's watches a server takes. Linux may give all of a user's programs only 8192.
+const watchBudget = 4000
+
+// watcher has the operating system tell of changes to what the last check read. One goroutine uses it.
+type watcher struct {
+	log *zap.Logger
+	// suspect is called, from any goroutine, when something may have changed.
+	suspect func()
+	budget  int
+
+	// system is nil while there is nothing to watch.
+	system    *fsnotify.Watcher
+	listening sync.WaitGroup
+	// files is the set of paths whose content matters.
+	files atomic.Pointer[map[string]bool]
+	// watched is what each path was when its watch was added. A watch stays with a folder that is moved away.
+	watched map[string]fs.FileInfo
+	warned  bool
+}
+
+// follow watches some inputs, and no longer any others.
+func (w *watcher) follow(all []editor.Inputs) {
+	var paths []string
+	files := map[string]bool{}
+	for _, inputs := range all {
+		paths = append(paths, inputs.Watch...)
+		for _, path := range inputs.Files {
+			files[path] = true
+		}
+	}
+	w.files.Store(&files)
+	if len(paths) == 0 {
+		w.close()
+		return
+	}
+	if err := w.watchOnly(paths); err != nil && !w.warned {
+		w.warned = true
+		w.log.Warn("not all folders are watched; changes in the others are noticed at the editor's next message", zap.Error(err))
+	}
+	// Something may have changed between the check's reading it and now.
+	w.suspect()
+}
+
+func (w *watcher) watchOnly(paths []string) (err error) {
+	if w.system == nil {
+		system, err := fsnotify.NewWatcher()
+		if err != nil {
+			return err
+		}
+		w.system = system
+		w.listening.Go(func() { w.listen(system) })
+	}
+	wanted, err := w.affordable(paths)
+	active := map[string]bool{}
+	for _, path := range w.system.WatchList() {
+		if active[path] = os.SameFile(wanted[path], w.watched[path]); !active[path] {
+			_ = w.system.Remove(path) // it fails if the watch has just ended by itself
+		}
+	}
+	for _, path := range paths {
+		if wanted[path] == nil || active[path] {
+			continue
+		}
+		if failure := w.system.Add(path); failure != nil && !errors.Is(failure, fs.ErrNotExist) {
+			err = fmt.Errorf("%s: %w", path, failure)
+		}
+	}
+	w.watched = wanted
+	return err
+}
+
+// affordable returns those of the paths that exist and that the budget allows, the first ones first.
+func (w *watcher) affordable(paths []string) (wanted map[string]fs.FileInfo, err error) {
+	wanted, left := map[string]fs.FileInfo{}, w.budget
+	for _, path := range paths {
+		info, statErr := os.Stat(path)
+		if statErr != nil || wanted[path] != nil {
+			continue
+		}
+		if cost := watchCost(path); cost <= left {
+			wanted[path], left = info, left-cost
+		} else {
+			err = fmt.Errorf("they would take more than %d watches", w.budget)
+		}
+	}
+	return wanted, err
+}
+
+// watchCost is one, except with kqueue, which holds every file of a watched folder open.
+func watchCost(path string) int {
+	if runtime.GOOS == "linux" || runtime.GOOS == "windows" {
+		return 1
+	}
+	entries, _ := os.ReadDir(path) // a file has none
+	return 1 + len(entries)
+}
+
+func (w *watcher) listen(system *fsnotify.Watcher) {
+	for {
+		select {
+		case event, open := <-system.Events:
+			if !open {
+				return
+			}
+			// A log that grows in a watched folder is no reason to look.
+			if event.Has(fsnotify.Create|fsnotify.Remove|fsnotify.Rename) || (*w.files.Load())[event.Name] {
+				w.suspect()
+			}
+		case _, open := <-system.Errors:
+			if !open {
+				return
+			}
+			w.suspect() // events may have been lost
+		}
+	}
+}
+
+func (w *watcher) close() {
+	if w.system != nil {
+		_ = w.system.Close() // nothing more can be done about it
+		w.listening.Wait()
+		w.system, w.watched = nil, nil
+	}
+}
