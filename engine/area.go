@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -48,12 +49,22 @@ func (s *Snapshot) checkoutOf(dir string) string {
 		}
 	}
 	// A symbolic link, or git's variables, may still lead to one.
-	if os.Getenv("GIT_DIR") != "" || source.RealPath(dir) != dir {
+	if os.Getenv("GIT_DIR") != "" || s.realFolder(dir) != dir {
 		if repo, err := s.workspace.repo(dir); err == nil {
 			return repo.Root
 		}
 	}
 	return ""
+}
+
+// realFolder returns a folder with its links resolved.
+func (s *Snapshot) realFolder(dir string) string {
+	return s.realFolders.memo(dir, func() string {
+		if info, err := os.Lstat(dir); err != nil || info.Mode().Type() != fs.ModeDir || dir == filepath.Dir(dir) || runtime.GOOS == "windows" {
+			return source.RealPath(dir) // on Windows it also settles case and short names
+		}
+		return filepath.Join(s.realFolder(filepath.Dir(dir)), filepath.Base(dir))
+	})
 }
 
 func (w *Workspace) repo(dir string) (*git.Repo, error) {
@@ -140,8 +151,7 @@ func (a *area) confine(files source.FS, environments ...string) source.FS {
 	realRoot := source.RealPath(cmp.Or(a.checkout, a.root))
 	roots = mapped(roots, source.RealPath)
 	return readFunc(func(path string) (*source.File, error) {
-		dir, name := filepath.Split(path)
-		resolved := filepath.Join(a.snapshot.realFolders.memo(dir, func() string { return source.RealPath(filepath.Clean(dir)) }), name)
+		resolved := filepath.Join(a.snapshot.realFolder(filepath.Dir(path)), filepath.Base(path))
 		if a.snapshot.stamp(path).link {
 			resolved = source.RealPath(path)
 		}

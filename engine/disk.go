@@ -65,7 +65,11 @@ func (d *disk) read(path string, now stamp) diskFile {
 		return last
 	}
 	next := diskFile{stamp: now, trusted: now.settled()}
-	if next.readResult = resultOf(source.Disk{}.Read(path)); next.file != nil && sameText(next.file, last.file) {
+	read := source.Disk{}.Read
+	if now.exists && !now.link && now.mode.IsRegular() {
+		read = source.Disk{}.ReadRegular
+	}
+	if next.readResult = resultOf(read(path)); next.file != nil && sameText(next.file, last.file) {
 		next.file = last.file
 	}
 	d.files.set(path, next)

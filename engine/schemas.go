@@ -48,14 +48,16 @@ func (s *Snapshot) projectFolders(dir string) []string {
 
 // schemaDirOf returns the nearest schema folder at or above a folder, or "".
 func (s *Snapshot) schemaDirOf(dir string) string {
-	folders := s.projectFolders(dir)
-	for _, folder := range folders {
-		// A link may lead elsewhere in the project, but not out of it.
-		if path := filepath.Join(folder, schemaFolder); s.isFolder(path) && source.Within(source.RealPath(folders[len(folders)-1]), source.RealPath(path)) {
-			return path
+	return s.schemaDirs.memo(dir, func() string {
+		folders := s.projectFolders(dir)
+		for _, folder := range folders {
+			// A link may lead elsewhere in the project, but not out of it.
+			if path := filepath.Join(folder, schemaFolder); s.isFolder(path) && source.Within(s.realFolder(folders[len(folders)-1]), source.RealPath(path)) {
+				return path
+			}
 		}
-	}
-	return ""
+		return ""
+	})
 }
 
 // servedBy returns, for a schema file, the folder whose templates it applies to. Any other path is returned as it is.

@@ -233,7 +233,7 @@ func (s *secrets) nests(file *source.File) bool {
 // givesParameter reports whether a line may give the value of a hidden parameter.
 func givesParameter(file *source.File, line int, kind project.Kind) bool {
 	text := file.Line(line).Text()
-	sections := syntax.Sniff(file.Text[:file.Line(line).End])
+	sections := slices.Collect(syntax.Sniff(file.Text[:file.Line(line).End]))
 	section := ""
 	if len(sections) > 0 {
 		section = strings.ToLower(sections[len(sections)-1])

@@ -24,10 +24,11 @@ type Snapshot struct {
 	realFolders table[string, string]
 	revisions   table[[2]string, resolved]
 	// listings are those that have been found to be up to date.
-	listings table[string, *listing]
-	areas    table[areaKey, *area]
-	configs  table[string, configResult]
-	schemas  table[string, func() *ownSchemas]
+	listings   table[string, *listing]
+	areas      table[areaKey, *area]
+	configs    table[string, configResult]
+	schemaDirs table[string, string]
+	schemas    table[string, func() *ownSchemas]
 	// watches report whether a listing or a revision has changed.
 	watches table[any, func() bool]
 	// indexing guards the areas' indexes.

@@ -160,3 +160,6 @@ func (r *Repo) entered(path string) string {
 }
 
 func (r *Repo) path(name string) string { return filepath.Join(r.Root, filepath.FromSlash(name)) }
+
+// Dirs returns the folder of this working tree's HEAD, and that of the branches. They differ in a linked working tree.
+func (r *Repo) Dirs() (own, common string) { return r.gitDir, r.commonDir }

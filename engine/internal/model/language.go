@@ -23,7 +23,14 @@ type Dialect struct {
 
 // Declares reports whether a file gives a version of the dialect. It is quick, and needs no valid syntax.
 func (d *Dialect) Declares(f *source.File) bool {
-	return strings.Contains(f.Text, d.VersionKey) && slices.Contains(syntax.Sniff(f.Text), d.VersionKey)
+	if strings.Contains(f.Text, d.VersionKey) {
+		for key := range syntax.Sniff(f.Text) {
+			if key == d.VersionKey {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Role is the meaning of a key, whatever a language calls it.

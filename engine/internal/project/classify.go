@@ -54,7 +54,12 @@ var (
 
 // Classify tells what a file is from its top-level keys. It works on broken files too.
 func Classify(f *source.File) Class {
-	keys := syntax.Sniff(f.Text)
+	var keys []string
+	for key := range syntax.Sniff(f.Text) {
+		if keys = append(keys, key); key == "heat_template_version" || key == "AWSTemplateFormatVersion" {
+			break
+		}
+	}
 	has := func(names ...string) bool {
 		return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(keys, name) })
 	}
@@ -72,7 +77,7 @@ func Classify(f *source.File) Class {
 	case has("heat_template_version", "HeatTemplateFormatVersion"), has("resources") && nearly("heat_template_version"):
 		return Class{Kind: Template, Platform: heat}
 	case has("AWSTemplateFormatVersion"), has("Resources") && len(typeNames(f.Text, "Type", "AWS::", "OS::", "Custom::")) > 0:
-		if len(typeNames(f.Text, "Type", "OS::")) > 0 {
+		if strings.Contains(f.Text, "OS::") && len(typeNames(f.Text, "Type", "OS::")) > 0 {
 			return Class{Kind: Template, Platform: heat}
 		}
 		return Class{Kind: Template}

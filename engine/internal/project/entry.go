@@ -1,9 +1,9 @@
 package project
 
 import (
-	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/source"
@@ -16,6 +16,7 @@ type Entry struct {
 	File *source.File
 
 	once      sync.Once
+	learnt    atomic.Bool
 	facts     facts
 	landmarks landmarks
 }
@@ -38,10 +39,10 @@ func templateFacts(t *model.Template) facts {
 	for _, p := range t.Parameters.All {
 		f.parameters = append(f.parameters, p.Name)
 	}
-	dir := filepath.Dir(t.Doc.File.Path)
+	path := t.Doc.File.Path
 	for _, reference := range t.References {
 		if reference.Kind == model.FileName {
-			f.addFile(dir, reference.Name)
+			f.addFile(reference.Name, path)
 		}
 	}
 	// Groups name the types of their members in ordinary properties.
@@ -50,7 +51,7 @@ func templateFacts(t *model.Template) facts {
 		switch {
 		case n.Kind != syntax.String || len(n.Text) > 1024 || strings.Contains(n.Text, "\n"):
 		case Candidate(n.Text) || key == "get_file":
-			f.addFile(dir, n.Text)
+			f.addFile(n.Text, path)
 		case strings.Contains(n.Text, "::") || strings.EqualFold(key, "type"):
 			f.types[n.Text] = true
 		}
@@ -71,12 +72,10 @@ func templateFacts(t *model.Template) facts {
 	return f
 }
 
-func (f *facts) addFile(dir, name string) {
-	name = filepath.FromSlash(strings.TrimPrefix(name, "file://"))
-	if !filepath.IsAbs(name) {
-		name = filepath.Join(dir, name)
+func (f *facts) addFile(name, from string) {
+	if path, local := model.LocalPath(name, from); local {
+		f.files[path] = true
 	}
-	f.files[filepath.Clean(name)] = true
 }
 
 func environmentFacts(e *model.EnvironmentFile) facts {

@@ -114,6 +114,7 @@ func (x *Index) factsOf(e *Entry) *facts {
 func (x *Index) learn(e *Entry, platform *model.Platform) {
 	// A panic here recurs in the file's analysis, which reports it.
 	defer func() { _ = recover() }()
+	defer e.learnt.Store(true)
 	loader := load.New(x.Cache, source.Overlay{Files: map[string]*source.File{e.File.Path: e.File}, Base: source.Memory{}}, platform)
 	if e.Kind == Template {
 		if t, err := loader.Template(e.File.Path); err == nil {
@@ -125,11 +126,14 @@ func (x *Index) learn(e *Entry, platform *model.Platform) {
 }
 
 func (x *Index) learnAll(entries []*Entry) {
-	platforms := make([]*model.Platform, len(entries))
-	for i, e := range entries {
-		platforms[i] = x.PlatformOf(e)
+	var unread []func()
+	for _, e := range entries {
+		if !e.learnt.Load() {
+			platform := x.PlatformOf(e)
+			unread = append(unread, func() { e.once.Do(func() { x.learn(e, platform) }) })
+		}
 	}
-	InParallel(len(entries), func(i int) { entries[i].once.Do(func() { x.learn(entries[i], platforms[i]) }) })
+	InParallel(len(unread), func(i int) { unread[i]() })
 }
 
 // fewEntries is the number of files up to which searching all the others for their names beats parsing those.

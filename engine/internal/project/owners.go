@@ -8,19 +8,36 @@ import (
 	"stack-lint/engine/internal/spell"
 )
 
-// namesakes returns the paths that an environment named after a template may have.
-func namesakes(template string) (paths []string) {
-	dir, name := filepath.Split(template)
-	stem := strings.TrimSuffix(name, filepath.Ext(name))
-	paths = append(paths, dir+stem+".env")
-	for _, extension := range []string{".yaml", ".yml", ".json"} {
-		for _, word := range []string{"env", "environment", "params", "parameters"} {
-			for _, joint := range []string{"_", "-", "."} {
-				paths = append(paths, dir+stem+joint+word+extension)
-			}
-		}
-		for _, prefix := range []string{"env_", "env-", "env" + string(filepath.Separator), "environments" + string(filepath.Separator)} {
-			paths = append(paths, dir+prefix+stem+extension)
+// stems returns the paths, without an extension, of the templates that an environment may be named after.
+func stems(env string) (paths []string) {
+	dir, name := filepath.Split(env)
+	extension := filepath.Ext(name)
+	stem := strings.TrimSuffix(name, extension)
+	if extension == ".env" {
+		return []string{dir + stem}
+	}
+	if !slices.Contains([]string{".yaml", ".yml", ".json"}, extension) {
+		return nil
+	}
+	if at := strings.LastIndexAny(stem, "_-."); at >= 0 && slices.Contains([]string{"env", "environment", "params", "parameters"}, stem[at+1:]) {
+		paths = append(paths, dir+stem[:at])
+	}
+	if strings.HasPrefix(stem, "env_") || strings.HasPrefix(stem, "env-") {
+		paths = append(paths, dir+stem[len("env_"):])
+	}
+	if above, folder := filepath.Split(filepath.Dir(env)); folder == "env" || folder == "environments" {
+		paths = append(paths, above+stem)
+	}
+	return slices.Compact(paths)
+}
+
+func stemOf(template string) string { return strings.TrimSuffix(template, filepath.Ext(template)) }
+
+// Namesakes returns the paths of those environments, among some entries, that are named after a template.
+func Namesakes(template string, entries []*Entry) (paths []string) {
+	for _, e := range entries {
+		if e.Kind == Environment && slices.Contains(stems(e.File.Path), stemOf(template)) {
+			paths = append(paths, e.File.Path)
 		}
 	}
 	return paths
@@ -30,9 +47,9 @@ func namesakes(template string) (paths []string) {
 type pairing struct {
 	// templatesBy gives the templates in a folder and in the folders directly under it.
 	templatesBy map[string][]*Entry
-	// named gives the templates that an environment is named after, by its path.
-	named  map[string][]*Entry
-	owners map[*Entry]ownership
+	// byStem gives the templates, and namesakes the environments that are named after them, by the template's stem.
+	byStem, namesakes map[string][]*Entry
+	owners            map[*Entry]ownership
 	// owned gives the environments that each root has by their parameters. It is only made for a complete index.
 	owned map[*Entry][]*Entry
 	// defining gives the environments by the aliases that they define. It is made on first use.
@@ -45,13 +62,19 @@ func (x *Index) pairs() *pairing {
 	if x.pairing != nil {
 		return x.pairing
 	}
-	p := &pairing{named: map[string][]*Entry{}, owners: map[*Entry]ownership{}, declared: map[*Entry]map[string]bool{}}
+	p := &pairing{owners: map[*Entry]ownership{}, declared: map[*Entry]map[string]bool{}}
 	x.pairing = p
-	p.templatesBy = map[string][]*Entry{}
+	p.templatesBy, p.byStem, p.namesakes = map[string][]*Entry{}, map[string][]*Entry{}, map[string][]*Entry{}
 	for _, t := range x.Entries {
 		if dir := filepath.Dir(t.File.Path); t.Kind == Template {
 			p.templatesBy[dir] = append(p.templatesBy[dir], t)
 			p.templatesBy[filepath.Dir(dir)] = append(p.templatesBy[filepath.Dir(dir)], t)
+			p.byStem[stemOf(t.File.Path)] = append(p.byStem[stemOf(t.File.Path)], t)
+		}
+	}
+	for _, env := range x.environments {
+		for _, stem := range stems(env.File.Path) {
+			p.namesakes[stem] = append(p.namesakes[stem], env)
 		}
 	}
 	return p
@@ -89,26 +112,20 @@ func (x *Index) aliased() *pairing {
 }
 
 // namedAfter returns the templates whose name an environment bears.
-func (x *Index) namedAfter(env *Entry) []*Entry {
-	p, path := x.pairs(), env.File.Path
-	templates, known := p.named[path]
-	if known {
-		return templates
-	}
-	dir, name := filepath.Split(path)
-	above := filepath.Dir(filepath.Dir(path)) + string(filepath.Separator)
-	stem := strings.TrimSuffix(name, filepath.Ext(name))
-	stems := []string{dir + stem, above + stem, dir + stem[:max(strings.LastIndexAny(stem, "_-."), 0)], dir + stem[min(len("env_"), len(stem)):]}
-	for _, stem := range slices.Compact(slices.Sorted(slices.Values(stems))) {
-		for _, extension := range []string{".yaml", ".yml", ".json", ".template", ".hot"} {
-			t := x.byPath[stem+extension]
-			if t != nil && t.Kind == Template && slices.Contains(namesakes(t.File.Path), path) && x.PlatformOf(t).Name == env.Platform {
+func (x *Index) namedAfter(env *Entry) (templates []*Entry) {
+	for _, stem := range stems(env.File.Path) {
+		for _, t := range x.pairs().byStem[stem] {
+			if x.PlatformOf(t).Name == env.Platform {
 				templates = append(templates, t)
 			}
 		}
 	}
-	p.named[path] = templates
 	return templates
+}
+
+// namesakes returns the environments that bear a template's name, whichever platform they are for.
+func (x *Index) namesakes(template *Entry) []*Entry {
+	return x.pairs().namesakes[stemOf(template.File.Path)]
 }
 
 // ownership says which templates an environment gives its values to.
@@ -167,12 +184,16 @@ func (x *Index) valuesOf(env *Entry) *facts {
 
 func (f *facts) setsValues() bool { return len(f.parameters)+len(f.defaults) > 0 }
 
-func (x *Index) ownersByParameters(env *Entry) (o ownership) {
-	f := x.valuesOf(env)
-	names, deep := f.parameters, len(f.parameters) == 0
-	if deep {
-		names = f.defaults
+// pairingNames returns an environment's parameters or, if it has none, its defaults, which reach deep into a stack.
+func (f *facts) pairingNames() (names []string, deep bool) {
+	if len(f.parameters) == 0 {
+		return f.defaults, true
 	}
+	return f.parameters, false
+}
+
+func (x *Index) ownersByParameters(env *Entry) (o ownership) {
+	names, deep := x.valuesOf(env).pairingNames()
 	if len(names) == 0 {
 		return o
 	}
@@ -192,6 +213,7 @@ func (x *Index) ownersByParameters(env *Entry) (o ownership) {
 }
 
 func (x *Index) bestOwners(env *Entry, names []string, deep bool, templates []*Entry) (o ownership) {
+	x.learnAll(templates)
 	best := [2]int{}
 	for _, t := range templates {
 		if x.PlatformOf(t).Name != env.Platform {

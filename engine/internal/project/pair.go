@@ -30,9 +30,8 @@ func (x *Index) Pair(root *Entry) []Deployment {
 	if len(x.environments) == 0 {
 		return []Deployment{{How: "no environment found"}}
 	}
-	names := namesakes(root.File.Path)
-	primaries := x.primaries(root, names)
-	s := &search{Index: x, root: root, namesakes: names, own: primaries, used: map[*Entry]bool{}}
+	primaries := x.primaries(root)
+	s := &search{Index: x, root: root, own: primaries, used: map[*Entry]bool{}}
 	for _, env := range primaries {
 		// One that only gives aliases and defaults may already lie under the others.
 		if !s.used[env] || len(env.facts.parameters) > 0 || len(x.namedAfter(env)) > 0 {
@@ -54,12 +53,11 @@ func (x *Index) Pair(root *Entry) []Deployment {
 	return s.deployments
 }
 
-// primaries returns the environments that belong to a root, by one of the names or by their
+// primaries returns the environments that belong to a root, by its name or by their
 // parameters, those with fewest aliases first.
-func (x *Index) primaries(root *Entry, names []string) (envs []*Entry) {
-	for _, path := range names {
-		if env := x.byPath[path]; env != nil && env.Kind == Environment && !x.Jinja(env) && !x.Unpairable(path) &&
-			env.Platform == x.PlatformOf(root).Name {
+func (x *Index) primaries(root *Entry) (envs []*Entry) {
+	for _, env := range x.inferable(x.namesakes(root)) {
+		if env.Platform == x.PlatformOf(root).Name {
 			envs = append(envs, env)
 		}
 	}
@@ -79,10 +77,7 @@ func (x *Index) ownedBy(root *Entry) []*Entry {
 			return env.Platform != x.PlatformOf(root).Name || !asked && !near(root, env) && env.Platform == heat && !env.spells("parameters")
 		})
 		return slices.DeleteFunc(x.unnamed(candidates), func(env *Entry) bool {
-			f := x.valuesOf(env)
-			matched := x.matched(root, f.parameters, false)
-			likely := matched > 0 && matched == len(f.parameters) || near(root, env) && (matched > 0 || x.matched(root, f.defaults, true) > 0)
-			return !likely || !slices.Contains(x.owners(env).templates, root)
+			return !x.mayOwn(root, env) || !slices.Contains(x.owners(env).templates, root)
 		})
 	}
 	if p.owned == nil {
@@ -96,21 +91,21 @@ func (x *Index) ownedBy(root *Entry) []*Entry {
 	return p.owned[root]
 }
 
-// Namesakes returns those of some environments that are named after a template.
-func Namesakes(template string, entries []*Entry) (paths []string) {
-	for _, e := range entries {
-		if e.Kind == Environment && slices.Contains(namesakes(template), e.File.Path) {
-			paths = append(paths, e.File.Path)
-		}
+// mayOwn rules out most of the environments that are not a root's, without parsing other templates.
+func (x *Index) mayOwn(root, env *Entry) bool {
+	names, deep := x.valuesOf(env).pairingNames()
+	if !near(root, env) {
+		return !deep && x.matched(root, names, deep) == len(names)
 	}
-	return paths
+	matched, dir := x.matched(root, names, deep), filepath.Dir(root.File.Path)
+	beside := slices.DeleteFunc(slices.Clone(x.pairs().templatesBy[dir]), func(t *Entry) bool { return filepath.Dir(t.File.Path) != dir })
+	return 2*matched > len(names) || matched > 0 && x.soleRoot(root, beside)
 }
 
 // search finds the deployments of one root.
 type search struct {
 	*Index
 	root        *Entry
-	namesakes   []string
 	own         []*Entry
 	deployments []Deployment
 	used        map[*Entry]bool
@@ -133,7 +128,7 @@ func (s *search) deploy(chosen ...*Entry) {
 		s.used[env] = true
 		d.Environments = append(d.Environments, env.File.Path)
 		switch {
-		case slices.Contains(s.namesakes, env.File.Path):
+		case slices.Contains(s.namesakes(s.root), env):
 			grounds["name"], d.Namesake = true, env.File.Path
 		case slices.Contains(s.own, env):
 			grounds["parameters"] = true

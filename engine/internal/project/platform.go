@@ -27,10 +27,8 @@ func (x *Index) guessPlatform(e *Entry) string {
 	if needsAWSSyntax(e.File.Text) {
 		return aws
 	}
-	for _, path := range namesakes(e.File.Path) {
-		if env := x.byPath[path]; env != nil && env.Kind == Environment && env.Platform == heat {
-			return heat
-		}
+	if slices.ContainsFunc(x.namesakes(e), func(env *Entry) bool { return env.Platform == heat }) {
+		return heat
 	}
 	// Neighbours decide, unless more of them need AWS. Further off, Heat must also be able to deploy the template,
 	// as one repository may hold stacks for both.

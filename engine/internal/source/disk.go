@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 	"syscall"
+	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
 
@@ -45,40 +46,55 @@ func Cause(err error) error {
 type Disk struct{}
 
 // Read implements FS.
-func (Disk) Read(path string) (*File, error) {
-	text, err := readRegular(path)
+func (d Disk) Read(path string) (*File, error) {
+	// Merely opening a device can have effects, so look first.
+	if _, err := regularSize(os.Stat(path)); err != nil {
+		return nil, diskError(path, err)
+	}
+	return d.ReadRegular(path)
+}
+
+// ReadRegular is Read for a caller that has just seen a regular file at the path.
+func (Disk) ReadRegular(path string) (*File, error) {
+	content, err := readRegular(path)
+	if err != nil {
+		return nil, diskError(path, err)
+	}
+	// Nothing else has the bytes, and a copy would double the cost of searching a project.
+	return Decode(path, unsafe.String(unsafe.SliceData(content), len(content))), nil
+}
+
+func diskError(path string, err error) error {
 	switch {
-	case err == nil:
-		return Decode(path, text), nil
 	case errors.Is(err, syscall.ELOOP):
 		err = ErrLinkLoop
 	case errors.Is(err, syscall.ENOTDIR):
 		err = fs.ErrNotExist
 	}
-	return nil, ReadError(path, err)
+	return ReadError(path, err)
 }
 
-func readRegular(path string) (string, error) {
-	// Merely opening a device can have effects, so look first.
-	if _, err := regularSize(os.Stat(path)); err != nil {
-		return "", err
-	}
+func readRegular(path string) ([]byte, error) {
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	defer file.Close()
 	size, err := regularSize(file.Stat())
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	var text strings.Builder
-	text.Grow(size)
-	_, err = io.CopyBuffer(&text, io.LimitReader(file, limits.FileSize+1), make([]byte, min(size+512, 64<<10)))
-	if text.Len() > limits.FileSize {
-		return "", ErrTooLarge
+	// The spare byte tells a file that has the size it claims from one that is growing.
+	content := make([]byte, size+1)
+	n, err := file.Read(content)
+	if n == size && (err == nil || errors.Is(err, io.EOF)) {
+		return content[:n], nil
 	}
-	return text.String(), err
+	rest, err := io.ReadAll(io.LimitReader(file, limits.FileSize+1))
+	if n+len(rest) > limits.FileSize {
+		return nil, ErrTooLarge
+	}
+	return append(content[:n], rest...), err
 }
 
 func regularSize(info fs.FileInfo, err error) (int, error) {

@@ -75,9 +75,15 @@ type Position struct {
 func (f *File) lineStarts() []int32 {
 	f.indexOnce.Do(func() {
 		f.starts = make([]int32, 1, strings.Count(f.Text, "\n")+1)
-		for i := range len(f.Text) {
-			if c := f.Text[i]; c == '\n' || c == '\r' && !strings.HasPrefix(f.Text[i+1:], "\n") {
-				f.starts = append(f.starts, int32(i+1))
+		at := 0
+		for line := range strings.Lines(f.Text) {
+			for i := strings.IndexByte(line, '\r'); i >= 0 && i < len(line); i++ {
+				if line[i] == '\r' && !strings.HasPrefix(line[i+1:], "\n") {
+					f.starts = append(f.starts, int32(at+i+1))
+				}
+			}
+			if at += len(line); strings.HasSuffix(line, "\n") {
+				f.starts = append(f.starts, int32(at))
 			}
 		}
 	})

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -42,7 +43,7 @@ func FuzzParse(f *testing.F) {
 		if stripped {
 			mode = Stripped
 		}
-		Sniff(text)
+		_ = slices.Collect(Sniff(text))
 		doc := Parse(file, mode)
 		for _, problem := range doc.Problems {
 			checkSpan(t, file, problem.Span)

@@ -263,7 +263,7 @@ func TestSniff(t *testing.T) {
 		"[{a: 1}]": "",
 		"":         "",
 	} {
-		if got := strings.Join(Sniff(text), " "); got != want {
+		if got := strings.Join(slices.Collect(Sniff(text)), " "); got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
 		}
 	}

@@ -1,10 +1,13 @@
 package syntax
 
-import "strings"
+import (
+	"iter"
+	"strings"
+)
 
-// Sniff returns the top-level keys of a YAML or JSON text. It does not parse,
+// Sniff yields the top-level keys of a YAML or JSON text. It does not parse,
 // so it is quick and works on broken files too.
-func Sniff(text string) []string {
+func Sniff(text string) iter.Seq[string] {
 	text = strings.TrimPrefix(text, byteOrderMark)
 	at := skipSpace(text, 0)
 	if strings.HasPrefix(text[at:], "%YAML") {
@@ -15,12 +18,12 @@ func Sniff(text string) []string {
 	}
 	// "{%", "{#" and "{{" open Jinja, not a map.
 	if rest := text[at:]; len(rest) > 1 && rest[0] == '{' && !strings.ContainsRune("%#{", rune(rest[1])) {
-		return sniffFlow(rest)
+		return func(yield func(string) bool) { sniffFlow(rest, yield) }
 	}
-	return sniffBlock(text[lineStart(text, at):])
+	return func(yield func(string) bool) { sniffBlock(text[lineStart(text, at):], yield) }
 }
 
-func sniffBlock(text string) (keys []string) {
+func sniffBlock(text string, yield func(string) bool) {
 	separator := "\n"
 	if !strings.Contains(text, separator) {
 		separator = "\r"
@@ -32,11 +35,10 @@ func sniffBlock(text string) (keys []string) {
 			continue
 		}
 		margin = indent
-		if key, ok := leadingKey(line[indent:]); ok {
-			keys = append(keys, key)
+		if key, ok := leadingKey(line[indent:]); ok && !yield(key) {
+			return
 		}
 	}
-	return keys
 }
 
 // leadingKey returns the key that a line starts with.
@@ -54,7 +56,7 @@ func leadingKey(line string) (key string, ok bool) {
 	return key, ok && key != "" && !strings.ContainsRune("-[{?", rune(key[0]))
 }
 
-func sniffFlow(text string) (keys []string) {
+func sniffFlow(text string, yield func(string) bool) {
 	depth, word := 0, ""
 	for at := 0; at < len(text); at++ {
 		switch c := text[at]; c {
@@ -72,8 +74,8 @@ func sniffFlow(text string) (keys []string) {
 			}
 			word = text[start:min(at, len(text))]
 		case ':':
-			if depth == 1 && word != "" {
-				keys = append(keys, word)
+			if depth == 1 && word != "" && !yield(word) {
+				return
 			}
 			word = ""
 		case ' ', '\t', '\r', '\n', ',':
@@ -82,5 +84,4 @@ func sniffFlow(text string) (keys []string) {
 			word, at = text[at:end], end-1
 		}
 	}
-	return keys
 }

@@ -52,7 +52,8 @@ func lineStart(text string, at int) int {
 }
 
 func lineEnd(text string, at int) int {
-	for at < len(text) && breakSize(text, at) == 0 {
+	// Every line break starts with a control character or one beyond ASCII.
+	for at < len(text) && (text[at]-' ' < 0x80-' ' || breakSize(text, at) == 0) {
 		at++
 	}
 	return at
