@@ -19,11 +19,9 @@
 package marker
 
 import (
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -117,50 +115,12 @@ func (a *Archive) takeMarkers(name, text string) string {
 	return strings.Join(kept, "")
 }
 
-// Checkout returns a new git repository whose HEAD is the old version and whose working tree is the new.
-func (a *Archive) Checkout(t testing.TB) string {
-	t.Helper()
-	dir, err := filepath.EvalSymlinks(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
-	Write(t, dir, a.Before)
-	Git(t, dir, "init", "--template=", "--initial-branch=main")
-	Git(t, dir, "add", "--all")
-	Git(t, dir, "commit", "--allow-empty", "--message=Before")
-	for name := range a.Before {
-		if err := os.Remove(filepath.Join(dir, name)); err != nil {
-			t.Fatal(err)
+// Template returns the template whose plan the archive gives, and the linter's other arguments.
+func (a *Archive) Template() (name string, flags []string) {
+	if n := len(a.Args); n > 0 && (n == 1 || !slices.Contains([]string{"-e", "--environment"}, a.Args[n-2])) {
+		if text := a.Files[a.Args[n-1]]; strings.Contains(text, "heat_template_version") || strings.Contains(text, "Resources") {
+			return a.Args[n-1], a.Args[:n-1]
 		}
 	}
-	Write(t, dir, a.Files)
-	return dir
-}
-
-// Write writes files under a folder.
-func Write(t testing.TB, dir string, files map[string]string) {
-	t.Helper()
-	for name, text := range files {
-		path := filepath.Join(dir, filepath.FromSlash(name))
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-}
-
-// Git runs git without the user's configuration, and returns its output.
-func Git(t testing.TB, dir string, args ...string) string {
-	t.Helper()
-	cmd := exec.Command("git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "maintenance.auto=false"}, args...)...)
-	cmd.Dir = dir
-	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "GIT_") }),
-		"GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL="+os.DevNull)
-	output, err := cmd.CombinedOutput()
-	if err != nil {
-		t.Fatal(fmt.Errorf("git %s: %w\n%s", strings.Join(args, " "), err, output))
-	}
-	return strings.TrimSpace(string(output))
+	return "stack.yaml", a.Args
 }

@@ -58,16 +58,6 @@ func (a *Archive) describe(f Finding) string {
 	return fmt.Sprintf("%s:%d:%d\n%s\n%s %s: %s", f.File, f.Line, f.Column, line, carets, strings.TrimSpace(f.Severity+" "+f.Rule), f.Message)
 }
 
-// Template returns the template whose plan the archive gives, and the linter's other arguments.
-func (a *Archive) Template() (name string, flags []string) {
-	if n := len(a.Args); n > 0 && (n == 1 || !slices.Contains([]string{"-e", "--environment"}, a.Args[n-2])) {
-		if text := a.Files[a.Args[n-1]]; strings.Contains(text, "heat_template_version") || strings.Contains(text, "Resources") {
-			return a.Args[n-1], a.Args[:n-1]
-		}
-	}
-	return "stack.yaml", a.Args
-}
-
 // ComparePlan describes how a plan, given as the lines of the plan section in any order, differs from the expected one.
 func (a *Archive) ComparePlan(lines []string) (problems []string) {
 	got, want := slices.Sorted(slices.Values(lines)), slices.Sorted(slices.Values(a.Plan))

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -111,14 +110,4 @@ check could not be made.`
 	})
 	root.AddCommand(a.checkCommand(), a.planCommand(), a.rulesCommand(), a.schemaCommand())
 	return root
-}
-
-// appendFile adds text to the end of a file.
-func appendFile(path string, text []byte) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(text)
-	return errors.Join(err, file.Close())
 }

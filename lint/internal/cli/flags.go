@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -63,7 +62,8 @@ func (f *flags) add(cmd *cobra.Command) {
 	set.StringArrayVar(&f.parameters, "parameter", nil, "a parameter's `NAME=VALUE` in the old and the new version; repeatable")
 	set.StringVar(&f.revision, "base", "", "the old version is the git revision `REV`; REV... is its merge base with HEAD")
 	set.StringVar(&f.baseDir, "base-dir", "", "the old version is in `DIR`, which stands for the current folder")
-	f.addBaseStack(cmd)
+	set.StringVar(&f.baseStack, "base-stack", "", "the old version is what the Heat stack `NAME` runs now")
+	f.addCloud(cmd)
 	set.BoolVar(&f.noBase, "no-base", false, "validate only")
 	set.StringArrayVar(&f.allowed, "allow-replacement", nil, "accept the loss of the addresses or types, or by edits of the files, that match `PATTERN`; repeatable")
 	f.addPlatform(cmd)
@@ -81,7 +81,7 @@ func (f *flags) add(cmd *cobra.Command) {
 func (f *flags) base(cmd *cobra.Command) (engine.Base, error) {
 	var given []string
 	for _, name := range []string{"base", "base-dir", "base-stack", "no-base"} {
-		if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed {
+		if flag := cmd.Flags().Lookup(name); flag.Changed {
 			// An unset variable in a script must not turn into a comparison with HEAD.
 			if flag.Value.String() == "" {
 				return engine.Base{}, fmt.Errorf("--%s is empty", name)
@@ -103,22 +103,23 @@ func (f *flags) base(cmd *cobra.Command) (engine.Base, error) {
 func (a *app) options(cmd *cobra.Command) (engine.Options, error) {
 	f := &a.flags
 	base, err := f.base(cmd)
+	if err != nil {
+		return engine.Options{}, err
+	}
 	options := engine.Options{
 		Dir: a.Dir, Platform: f.platform, Isolated: f.isolated, Environments: f.environments,
-		Base: base, Staged: f.staged, AllowReplacement: f.allowed, Getenv: a.Getenv,
+		Base: base, Staged: f.staged, Changed: f.changed, AllowReplacement: f.allowed, Getenv: a.Getenv,
 		Parameters: map[string]string{},
 	}
 	for _, parameter := range f.parameters {
 		name, value, ok := strings.Cut(parameter, "=")
 		if !ok || name == "" {
 			// The text is not repeated, as it may be a secret.
-			err = cmp.Or(err, errors.New("--parameter takes NAME=VALUE"))
+			return options, errors.New("--parameter takes NAME=VALUE")
 		}
 		options.Parameters[name] = value
 	}
-	if err == nil {
-		err = a.useBaseStack(cmd, &options)
-	}
+	err = a.useBaseStack(cmd, &options)
 	return options, err
 }
 

@@ -2,7 +2,9 @@ package cli
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -41,4 +43,14 @@ func stepSummary(o *output) []byte {
 		w.WriteString("\nThe rest is left out for its size. `stack-lint --format markdown` prints it all.\n")
 	}
 	return w.Bytes()
+}
+
+// appendFile adds text to the end of a file.
+func appendFile(path string, text []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(text)
+	return errors.Join(err, file.Close())
 }

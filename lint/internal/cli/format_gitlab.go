@@ -2,9 +2,6 @@ package cli
 
 import "bytes"
 
-// object is a JSON object of a format that is someone else's.
-type object = map[string]any
-
 // writeGitLab writes a Code Quality report.
 func writeGitLab(w *bytes.Buffer, o *output) {
 	items := []object{}

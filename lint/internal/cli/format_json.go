@@ -2,9 +2,6 @@ package cli
 
 import (
 	"bytes"
-	"encoding/json"
-	"fmt"
-	"strings"
 
 	"stack-lint/engine"
 )
@@ -140,31 +137,4 @@ func (o *output) jsonPlace(at engine.Location) jsonPlace {
 
 func (o *output) jsonRelated(r engine.Related) jsonRelated {
 	return jsonRelated{o.jsonPlace(r.Location), r.Message}
-}
-
-// each converts a list. The result is never nil, so it is never null.
-func each[From, To any](list []From, convert func(From) To) []To {
-	converted := make([]To, len(list))
-	for i, item := range list {
-		converted[i] = convert(item)
-	}
-	return converted
-}
-
-// encode writes JSON that is also safe to print in a terminal or a build log.
-func encode(w *bytes.Buffer, document any) {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(document); err != nil {
-		panic(err) // documents hold only strings, integers, booleans, lists and maps
-	}
-	for _, r := range strings.ReplaceAll(text.String(), oldCommand, `##\u005b`) {
-		if r > '~' && acts(r) {
-			fmt.Fprintf(w, `\u%04x`, r)
-		} else {
-			w.WriteRune(r)
-		}
-	}
 }

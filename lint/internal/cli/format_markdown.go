@@ -76,24 +76,3 @@ func (o *output) markdownReason(r engine.Reason) string {
 	}
 	return text
 }
-
-// prose escapes text so that it cannot be markup, end a table cell, become a link or mention anyone.
-func prose(text string) string {
-	const joiner = "&#8288;"
-	var safe strings.Builder
-	for _, r := range inert(text) {
-		if strings.ContainsRune("\\`*_[]<>|~&$!#", r) {
-			safe.WriteByte('\\')
-		}
-		safe.WriteRune(r)
-	}
-	return strings.NewReplacer("@", "@"+joiner, "://", ":"+joiner+"//", "www.", "www"+joiner+".").Replace(safe.String())
-}
-
-// code sets text in a code span, or escapes it if it could end one or the cell around it.
-func code(text string) string {
-	if text == "" || strings.ContainsAny(text, "`|<") {
-		return prose(text)
-	}
-	return "`" + inert(text) + "`"
-}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -68,14 +67,6 @@ func (o *treeWriter) writeNode(n *node, indent string) {
 	for _, child := range n.children {
 		o.writeNode(child, indent+"    ")
 	}
-}
-
-// headline gives a reason's property with its old and new value, or else its message.
-func headline(r engine.Reason) (text string, hasValues bool) {
-	if r.Property == "" || r.Old == r.New {
-		return r.Message, false
-	}
-	return fmt.Sprintf("%s: %s -> %s", r.Property, cmp.Or(r.Old, "(not set)"), cmp.Or(r.New, "(not set)")), true
 }
 
 func (o *treeWriter) writeReason(r engine.Reason, how action, indent string) {

@@ -7,9 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/width"
 
 	"stack-lint/engine"
 )
@@ -86,18 +83,4 @@ func underline(d engine.Diagnostic) (line string, indent, length int) {
 	}
 	indent = cells(show(start))
 	return line, indent, max(cells(show(end))-indent, 1)
-}
-
-// cells counts the columns that text takes on a terminal.
-func cells(text string) (n int) {
-	for _, r := range text {
-		switch {
-		case unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf):
-		case slices.Contains([]width.Kind{width.EastAsianWide, width.EastAsianFullwidth}, width.LookupRune(r).Kind()):
-			n += 2
-		default:
-			n++
-		}
-	}
-	return n
 }

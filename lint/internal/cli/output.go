@@ -1,18 +1,12 @@
 package cli
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"golang.org/x/term"
 
 	"stack-lint/engine"
 )
@@ -25,79 +19,11 @@ type output struct {
 	style                    style
 }
 
-func formats() map[string]func(*bytes.Buffer, *output) {
-	return map[string]func(*bytes.Buffer, *output){
-		"text": writeText, "json": writeJSON, "github": writeGitHub, "sarif": writeSARIF,
-		"gitlab": writeGitLab, "zuul": writeZuul, "markdown": writeMarkdown,
-	}
-}
-
-// style says whether text is coloured.
-type style bool
-
-const (
-	bold   = "1"
-	faint  = "2"
-	red    = "1;31"
-	green  = "1;32"
-	yellow = "1;33"
-	cyan   = "1;36"
-)
-
-func (s style) paint(colour, text string) string {
-	if !s || text == "" {
-		return text
-	}
-	return "\x1b[" + colour + "m" + text + "\x1b[0m"
-}
-
-func (a *app) style() style {
-	if a.flags.color != "auto" {
-		return a.flags.color == "always"
-	}
-	file, ok := a.Stdout.(*os.File)
-	return style(ok && a.Getenv("NO_COLOR") == "" && a.Getenv("TERM") != "dumb" && term.IsTerminal(int(file.Fd())))
-}
-
-// acts reports whether a terminal or a log viewer would act on a character and not show it.
-func acts(r rune) bool {
-	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\u2028' || r == '\u2029'
-}
-
-// oldCommand starts a workflow command of GitHub's older kind, anywhere in a line.
-const oldCommand = "##["
-
-// inert makes text from a template safe to print within a line.
-func inert(text string) string {
-	text = strings.ReplaceAll(strings.ToValidUTF8(text, string(utf8.RuneError)), oldCommand, `##\[`)
-	if !strings.ContainsFunc(text, acts) {
-		return text
-	}
-	var safe strings.Builder
-	for _, r := range text {
-		if acts(r) {
-			safe.WriteString(strings.Trim(fmt.Sprintf("%+q", r), "'"))
-		} else {
-			safe.WriteRune(r)
-		}
-	}
-	return safe.String()
-}
-
 func relative(dir, path string) string {
 	if name, err := filepath.Rel(dir, path); err == nil {
 		path = name
 	}
 	return filepath.ToSlash(path)
-}
-
-// shown returns a path that is safe at the start of a line, where "::" would open a workflow command.
-func shown(dir, path string) string {
-	name := inert(relative(dir, path))
-	if strings.HasPrefix(strings.TrimSpace(name), "::") {
-		return "./" + name
-	}
-	return name
 }
 
 func place(dir string, at engine.Location) string {
@@ -130,13 +56,6 @@ func (o *output) title(stack engine.Stack) string {
 		return title + " with " + dir + "{" + strings.Join(each(names, func(name string) string { return name[len(dir):] }), ",") + "}"
 	}
 	return title + " with " + strings.Join(names, ", ")
-}
-
-func against(plan *engine.Plan) string {
-	if plan == nil {
-		return "no old version"
-	}
-	return "against " + inert(plan.Base)
 }
 
 // withNotes returns a message that makes sense with no code beside it, a note a line.
@@ -177,4 +96,32 @@ func (o *output) tally() string {
 		parts = []string{"No findings"}
 	}
 	return fmt.Sprintf("%s in %s.", strings.Join(parts, ", "), counted(len(o.Files), "file", "files"))
+}
+
+// object is a JSON object of a format that is someone else's.
+type object = map[string]any
+
+// each converts a list. The result is never nil, so it is never null.
+func each[From, To any](list []From, convert func(From) To) []To {
+	converted := make([]To, len(list))
+	for i, item := range list {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+// samePlans groups the stacks of one template whose plans are equal.
+func samePlans(stacks []engine.Stack) (groups [][]engine.Stack) {
+	index := map[string]int{}
+	for _, stack := range stacks {
+		if stack.Plan == nil {
+			continue
+		}
+		key := fmt.Sprint(stack.Template, *stack.Plan)
+		if _, ok := index[key]; !ok {
+			index[key], groups = len(groups), append(groups, nil)
+		}
+		groups[index[key]] = append(groups[index[key]], stack)
+	}
+	return groups
 }

@@ -10,13 +10,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/gophercloud/gophercloud/v2"
 	"github.com/gophercloud/gophercloud/v2/openstack"
@@ -26,7 +24,6 @@ const (
 	defaultTimeout = 60 * time.Second
 	maxReply       = 256 << 20
 	maxRedirects   = 5
-	maxMessage     = 300
 )
 
 // Options says which cloud to read. With neither Cloud nor Endpoint, the OS_* variables decide.
@@ -79,7 +76,7 @@ func (c *Client) useEndpoint(endpoint string) error {
 	}
 	token := strings.TrimSpace(cmp.Or(c.env("OS_AUTH_TOKEN"), c.env("OS_TOKEN")))
 	if token == "" {
-		return errors.New("--endpoint needs a token in OS_AUTH_TOKEN; `openstack token issue -f value -c id` prints one")
+		return errors.New(`--endpoint needs a token in OS_AUTH_TOKEN; "openstack token issue -f value -c id" prints one`)
 	}
 	settings, err := c.env.fromVariables()
 	if err != nil {
@@ -148,53 +145,4 @@ func (c *Client) get(ctx context.Context, path string, into any) error {
 		return errNotHeat
 	}
 	return nil
-}
-
-var errNotHeat = errors.New("the reply is cut off, or is not from a Heat API")
-
-// apiFault is what Heat and Keystone say in the body of a refusal.
-type apiFault struct {
-	status        int
-	Type, Message string
-}
-
-func refusal(err error) (apiFault, bool) {
-	refused, ok := errors.AsType[gophercloud.ErrUnexpectedResponseCode](err)
-	var body struct{ Error apiFault }
-	_ = json.Unmarshal(refused.Body, &body) // A proxy's page says no more than its status.
-	body.Error.status = refused.Actual
-	return body.Error, ok
-}
-
-// failure words an error for the user. It wraps nothing, as a cause may hold a secret.
-func (c *Client) failure(action string, err error) error {
-	if errors.Is(err, context.Canceled) {
-		return context.Canceled
-	}
-	cause := err.Error()
-	if request, ok := errors.AsType[*url.Error](err); ok {
-		cause = request.Err.Error()
-	}
-	if fault, ok := refusal(err); ok {
-		cause = strings.TrimSuffix(fmt.Sprintf("the server answered %d %s: %s", fault.status, http.StatusText(fault.status), fault.Message), ": ")
-	} else if network, ok := errors.AsType[net.Error](err); ok && network.Timeout() {
-		cause = fmt.Sprintf("no answer within %s; OS_API_TIMEOUT sets the seconds to wait", c.timeout)
-	} else if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
-		cause = "the reply was cut off"
-	}
-	return fmt.Errorf("cannot %s: %s", action, c.printable(cause))
-}
-
-// printable makes a server's text safe to show.
-func (c *Client) printable(text string) string {
-	for _, secret := range c.secrets {
-		if secret != "" {
-			text = strings.ReplaceAll(text, secret, "******")
-		}
-	}
-	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
-	if len(text) > maxMessage {
-		text = strings.ToValidUTF8(text[:maxMessage], "") + "…"
-	}
-	return text
 }

@@ -3,6 +3,7 @@ package cloud
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/url"
 	"path"
@@ -90,7 +91,7 @@ func (c *Client) findStack(ctx context.Context, name string) (apiStack, error) {
 			return apiStack{}, fmt.Errorf("%d stacks have this name; give the id of one", len(matches))
 		}
 	}
-	return apiStack{}, fmt.Errorf("this project has no such stack; %s shows those it has", "`openstack stack list`")
+	return apiStack{}, errors.New(`this project has no such stack; "openstack stack list" shows those it has`)
 }
 
 // stackID returns the id of the stack that a link leads to, or "".

@@ -1,13 +1,13 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"stack-lint/engine"
 	"stack-lint/lint/internal/cloud"
@@ -23,13 +23,6 @@ func (a *app) connect(cmd *cobra.Command) (*cloud.Client, error) {
 	options.Getenv = a.Getenv
 	a.progress("connecting to the cloud")
 	return cloud.Connect(cmd.Context(), options)
-}
-
-// progress rewrites one line on a terminal. An empty text clears it.
-func (a *app) progress(text string) {
-	if file, ok := a.Stderr.(*os.File); ok && term.IsTerminal(int(file.Fd())) && a.Getenv("TERM") != "dumb" {
-		fmt.Fprint(file, "\r\x1b[K"+text)
-	}
 }
 
 func (a *app) schemaPullCommand() *cobra.Command {
@@ -61,12 +54,49 @@ func (a *app) pull(cmd *cobra.Command, _ []string) error {
 			a.progress(fmt.Sprintf("reading types: %d of %d", done, total))
 		})
 	}
-	if a.progress(""); err != nil {
+	a.progress("")
+	if err != nil {
 		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(pulled.Skipped)) {
 		a.say("skipped %s: %s", name, pulled.Skipped[name])
 	}
 	a.say("%s: %d written, %d unchanged, %d removed", relative(a.Dir, dir), pulled.Written, pulled.Unchanged, pulled.Removed)
+	return nil
+}
+
+// useBaseStack reads the stack that --base-stack names, if it does, as the old version.
+func (a *app) useBaseStack(cmd *cobra.Command, options *engine.Options) error {
+	if f := &a.flags; f.baseStack == "" {
+		if f.cloud.Cloud != "" || f.cloud.Endpoint != "" {
+			return errors.New("--os-cloud and --endpoint need --base-stack")
+		}
+		return nil
+	}
+	defer a.progress("")
+	client, err := a.connect(cmd)
+	if err != nil {
+		return err
+	}
+	a.progress("reading the stack")
+	stack, err := client.FetchStack(cmd.Context(), a.flags.baseStack)
+	if err != nil {
+		return err
+	}
+	a.progress("")
+	if strings.HasSuffix(stack.Status, "_IN_PROGRESS") || stack.Status == "UPDATE_FAILED" {
+		a.say("the stack is %s, so some resources may still be as an earlier template had them", stack.Status)
+	}
+	options.Base = engine.StackBase(engine.DeployedStack{
+		Name: stack.Name, Template: string(stack.Template), Environment: string(stack.Environment), Files: stack.Files, Failed: stack.Failed,
+	})
+	return nil
+}
+
+// checkOneStack refuses a report in which a deployed stack was the base of other stacks too.
+func (a *app) checkOneStack(report *engine.Report) error {
+	if n := len(report.Stacks); a.flags.baseStack != "" && n != 1 {
+		return fmt.Errorf("--base-stack is the old version of one stack, but %d were found; name its template, and its environments with -e", n)
+	}
 	return nil
 }

@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"stack-lint/engine"
+)
+
+// action is how one kind of change is shown.
+type action struct {
+	engine.Action
+	sign, colour string
+	// fate follows a resource's name, count a number in the closing line, and forces a property that causes the action.
+	fate, count, forces string
+}
+
+// rebuild is the update that wipes a resource.
+const rebuild engine.Action = "rebuild"
+
+// actions are in order of harm.
+var actions = []action{
+	{engine.Create, "+", green, "will be created", "to create", ""},
+	{engine.Update, "~", cyan, "will be updated in place", "to update", ""},
+	{rebuild, "~!", yellow, "will be rebuilt", "to rebuild", "forces a rebuild"},
+	{engine.MayReplace, "?/+", yellow, "may be replaced", "perhaps to replace", "may force replacement"},
+	{engine.Replace, "-/+", red, "will be replaced", "to replace", "forces replacement"},
+	{engine.Delete, "-", red, "will be deleted", "to delete", ""},
+	{engine.Forbidden, "x", red, "cannot be updated, so the update will fail", "forbidden", "forbidden"},
+}
+
+func harm(c *engine.Change) int {
+	kind := c.Action
+	if c.Rebuild && kind == engine.Update {
+		kind = rebuild
+	}
+	return slices.IndexFunc(actions, func(a action) bool { return a.Action == kind })
+}
+
+// fate says in words what becomes of a resource.
+func fate(c *engine.Change) string {
+	how := actions[harm(c)]
+	text := how.fate
+	switch {
+	case how.Action == engine.Create || how.Action == engine.Update || how.Action == engine.Forbidden:
+	case c.Retained:
+		text += "; its policy keeps the old one"
+	case c.Loses != "":
+		text += ", losing " + c.Loses
+	}
+	return text
+}
+
+// verdict is the closing count of a plan.
+func verdict(plan *engine.Plan) string {
+	counts := make([]int, len(actions))
+	for i := range plan.Changes {
+		counts[harm(&plan.Changes[i])]++
+	}
+	var parts []string
+	for i, how := range actions {
+		if counts[i] > 0 {
+			parts = append(parts, fmt.Sprint(counts[i], " ", how.count))
+		}
+	}
+	switch {
+	case parts != nil:
+		return "Plan: " + strings.Join(parts, ", ") + "."
+	case plan.Rejected || plan.Broken || plan.Absent:
+		return "No plan."
+	}
+	return "No changes."
+}
+
+// caveats says why a plan is not the whole story.
+func caveats(plan *engine.Plan) (lines []string) {
+	if plan.Absent {
+		lines = append(lines, "The old version has no such template, so this is a new stack.")
+	}
+	if plan.Broken {
+		lines = append(lines, "The old version has errors of its own, so changes may be missing here.")
+	}
+	if plan.Rejected {
+		lines = append(lines, "The update would be rejected before it starts, for the errors that are reported.")
+	}
+	return lines
+}
+
+// headline gives a reason's property with its old and new value, or else its message.
+func headline(r engine.Reason) (text string, hasValues bool) {
+	if r.Property == "" || r.Old == r.New {
+		return r.Message, false
+	}
+	return fmt.Sprintf("%s: %s -> %s", r.Property, cmp.Or(r.Old, "(not set)"), cmp.Or(r.New, "(not set)")), true
+}
+
+func against(plan *engine.Plan) string {
+	if plan == nil {
+		return "no old version"
+	}
+	return "against " + inert(plan.Base)
+}

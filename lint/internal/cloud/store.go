@@ -1,0 +1,100 @@
+package cloud
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"maps"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// store writes every new text in full before it renames any into place. A nil text keeps the old file.
+func (c *Client) store(dir string, texts map[string][]byte, result *Pulled) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	staging, err := os.MkdirTemp(dir, ".pull-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(staging)
+
+	var staged []string
+	current := map[string]bool{}
+	for _, name := range slices.Sorted(maps.Keys(texts)) {
+		file, text := fileName(name), texts[name]
+		current[strings.ToLower(file)] = true
+		old := readPulled(filepath.Join(dir, file))
+		_, err := os.Lstat(filepath.Join(dir, file))
+		switch {
+		case text == nil:
+		case bytes.Equal(old, text):
+			result.Unchanged++
+		case old == nil && !errors.Is(err, fs.ErrNotExist):
+			result.Skipped[c.printable(name)] = file + " was not written by a pull, and is kept"
+		default:
+			if err := os.WriteFile(filepath.Join(staging, file), text, 0o666); err != nil {
+				return err
+			}
+			staged = append(staged, file)
+		}
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
+	for _, file := range staged {
+		if err := os.Rename(filepath.Join(staging, file), filepath.Join(dir, file)); err != nil {
+			return err
+		}
+		result.Written++
+	}
+	for _, entry := range entries {
+		if path := filepath.Join(dir, entry.Name()); !current[strings.ToLower(entry.Name())] && isStale(path) {
+			if err := os.Remove(path); err != nil {
+				return err
+			}
+			result.Removed++
+		}
+	}
+	return nil
+}
+
+// fileName spells a type's name so that it stays in the folder, whatever the cloud calls it.
+func fileName(typeName string) string {
+	parts := strings.Split(typeName, "::")
+	for i, part := range parts {
+		parts[i] = strings.ReplaceAll(url.QueryEscape(part), ".", "%2E")
+	}
+	if parts[0] == "" {
+		parts[0] = "%"
+	}
+	return strings.Join(parts, ".") + ".json"
+}
+
+// readPulled returns the text of a file that a pull wrote, and nil for any other file.
+func readPulled(path string) []byte {
+	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	text, _ := os.ReadFile(path)
+	var file struct {
+		Pulled string `json:"x-pulled"`
+	}
+	// One that is no longer JSON, after a bad merge say, is known by its first lines.
+	if _ = json.Unmarshal(text, &file); file.Pulled == "" && !bytes.HasPrefix(text, []byte(pulledHeader)) {
+		return nil
+	}
+	return text
+}
+
+// isStale tells a pulled file from a copy that someone made of one, by its name.
+func isStale(path string) bool {
+	var file struct{ TypeName string }
+	return json.Unmarshal(readPulled(path), &file) == nil && fileName(file.TypeName) == filepath.Base(path)
+}
