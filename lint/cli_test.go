@@ -73,7 +73,11 @@ func TestWhatCannotBeDoneIsStatusTwo(t *testing.T) {
 		"plan lib":                 "is a folder",
 		"rules nonsense":           "no rule",
 		"schema show OS::Nonsense": "no type",
-		"schema":                   "takes a command",
+		"schema":                   "takes one of config, list, pull, show",
+		"schema show":              "takes the name of one type",
+		"schema show AWS::No::Ne":  "list --platform aws",
+		"completion tcsh":          "takes one of bash, fish, powershell, zsh",
+		"pln stack.yaml":           `did you mean "stack-lint plan"`,
 	} {
 		if r := p.run(strings.Fields(args)...).expect(2, words); r.stdout != "" {
 			t.Errorf("%s: stdout has %q", args, r.stdout)
@@ -92,6 +96,23 @@ func TestCommandsThatOnlyPrint(t *testing.T) {
 	p.run("schema", "list").expect(0, "OS::Nova::Server\n")
 	p.run("schema", "show", "OS::Cinder::Volume").expect(0, "availability_zone", "replaces", "ATTRIBUTE")
 	p.run("schema", "config").expect(0, `"protect"`)
+}
+
+func TestSchemaShowKnowsTheTypesOwnRules(t *testing.T) {
+	p := folder(t, nested)
+	rows := strings.Join(strings.Fields(p.run("schema", "show", "OS::Nova::Server").expect(0).stdout), " ")
+	for _, row := range []string{
+		" flavor string in place ", " image string rebuilds ", " availability_zone string replaces ",
+		` user_data string replaces default ""; way out: set user_data_update_policy: IGNORE `,
+	} {
+		if !strings.Contains(rows, row) {
+			t.Errorf("there is no row %q in %s", row, rows)
+		}
+	}
+	p.run("schema", "show", "OS::Heat::None").expect(0, "(any other)")
+	for _, name := range strings.Fields(p.run("schema", "list").stdout) {
+		p.run("schema", "show", name).expect(0, name)
+	}
 }
 
 func TestNamingAnyFileChecksItsStacks(t *testing.T) {
@@ -136,7 +157,8 @@ func TestOutsideGit(t *testing.T) {
 	p.run("plan", "stack.yaml").expect(0, "No plan").lacks("No changes")
 
 	old := folder(t, strings.Replace(nested, "az1", "az0", 1))
-	p.run("--base-dir", old.dir).expect(0, vmReplaced)
+	p.run("--base-dir", old.dir).expect(0, vmReplaced).lacks("validating only")
+	p.run("--base-dir", t.TempDir()).expect(0).says("has none of these templates")
 
 	p.write("lib/server.yaml", strings.Replace(p.read("lib/server.yaml"), "boot.sh", "../boot.sh", 1))
 	p.write("boot.sh", "echo\n")

@@ -59,7 +59,8 @@ func TestFormatsForCI(t *testing.T) {
 	if !strings.HasPrefix(r.stdout, "::error file=z.yaml,") || strings.Count(r.stdout, "\n") != 2 {
 		t.Errorf("the error is not first, or a message spans lines:\n%s", r.stdout)
 	}
-	if got := (&project{t: t}).read(summary); !strings.Contains(got, "| `app/vm` | `OS::Nova::Server` | will be replaced") {
+	if got := (&project{t: t}).read(summary); !strings.Contains(got, "| `app/vm` | `OS::Nova::Server` | will be replaced") ||
+		!strings.Contains(got, "Deployed with `stack_env.yaml`.") {
 		t.Errorf("the step summary is\n%s", got)
 	}
 	p.run("--format", "sarif").expect(0, `"uri": "stack_env.yaml"`, `"threadFlows"`, `"version": "2.1.0"`)

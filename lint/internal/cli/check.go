@@ -29,12 +29,7 @@ func (a *app) planCommand() *cobra.Command {
 		Example: `  stack-lint plan stack.yaml
   stack-lint plan stack.yaml -e prod.yaml --base v1.2
   stack-lint plan stack.yaml --base origin/main... --format markdown`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return errors.New("plan takes one template, as in \"stack-lint plan stack.yaml\"")
-			}
-			return nil
-		},
+		Args: takes(1, 1, "one template"),
 		RunE: a.plan,
 	}
 	a.flags.add(cmd)

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -109,5 +111,43 @@ check could not be made.`
 		return fmt.Errorf("%w; see \"%s --help\"", err, cmd.CommandPath())
 	})
 	root.AddCommand(a.checkCommand(), a.planCommand(), a.rulesCommand(), a.schemaCommand())
+	root.RunE, root.SuggestionsMinimumDistance = a.checkOrSuggest, 2
+
+	// Left alone, cobra answers an unknown shell with its help and status 0, for the shell to run.
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		needsCommand(completion)
+	}
 	return root
+}
+
+// checkOrSuggest is check with no command's name before it, so that a path may be a misspelt command.
+func (a *app) checkOrSuggest(root *cobra.Command, args []string) error {
+	err := a.check(root, args)
+	if err == nil || errors.Is(err, errFindings) || len(args) == 0 {
+		return err
+	}
+	_, statErr := os.Lstat(a.absolute(args[0]))
+	if near := root.SuggestionsFor(args[0]); len(near) > 0 && errors.Is(statErr, fs.ErrNotExist) {
+		return fmt.Errorf("%w; did you mean %q?", err, root.Name()+" "+near[0])
+	}
+	return err
+}
+
+// needsCommand makes a command that only groups others fail without one of them.
+func needsCommand(group *cobra.Command) {
+	group.Args = cobra.ArbitraryArgs
+	group.RunE = func(*cobra.Command, []string) error {
+		return fmt.Errorf("%s takes one of %s", group.Name(), strings.Join(each(group.Commands(), (*cobra.Command).Name), ", "))
+	}
+}
+
+// takes limits how many arguments a command gets, and says in words what they are.
+func takes(least, most int, what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return fmt.Errorf("%s takes %s; see %q", cmd.Name(), what, cmd.CommandPath()+" --help")
+		}
+		return nil
+	}
 }

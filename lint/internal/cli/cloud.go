@@ -30,7 +30,7 @@ func (a *app) schemaPullCommand() *cobra.Command {
 		Use:     "pull",
 		Short:   "Write a cloud's resource types into .stack-lint/schemas",
 		Example: "  stack-lint schema pull --os-cloud prod\n  OS_AUTH_TOKEN=... stack-lint schema pull --endpoint https://heat.example.org:8004/v1/PROJECT_ID",
-		Args:    cobra.NoArgs,
+		Args:    takes(0, 0, "no arguments"),
 		RunE:    a.pull,
 	}
 	a.flags.addCloud(cmd)

@@ -52,7 +52,7 @@ func addChoice(cmd *cobra.Command, value *string, name, initial, usage string, w
 }
 
 func (f *flags) addPlatform(cmd *cobra.Command) {
-	addChoice(cmd, &f.platform, "platform", "", "the platform, if it is not to be worked out", "heat", "aws")
+	addChoice(cmd, &f.platform, "platform", "", "use this platform, and do not work it out", "heat", "aws")
 }
 
 func (f *flags) add(cmd *cobra.Command) {
@@ -65,16 +65,16 @@ func (f *flags) add(cmd *cobra.Command) {
 	set.StringVar(&f.baseStack, "base-stack", "", "the old version is what the Heat stack `NAME` runs now")
 	f.addCloud(cmd)
 	set.BoolVar(&f.noBase, "no-base", false, "validate only")
-	set.StringArrayVar(&f.allowed, "allow-replacement", nil, "accept the loss of the addresses or types, or by edits of the files, that match `PATTERN`; repeatable")
+	set.StringArrayVar(&f.allowed, "allow-replacement", nil, "accept losing the resources that match `PATTERN`, or all that editing a matching file destroys; repeatable")
 	f.addPlatform(cmd)
 	set.BoolVar(&f.isolated, "isolated", false, "use no configuration file, and no environment but those given with -e")
 	set.BoolVar(&f.staged, "staged", false, "check what git is about to commit, and not the files on disk")
 	set.StringVar(&f.stdinName, "stdin-filename", "", "the `PATH` that the text on standard input stands for")
 	addChoice(cmd, &f.format, "format", "text", "the output", slices.Sorted(maps.Keys(formats()))...)
-	addChoice(cmd, &f.failOn, "fail-on", "error", "the least severity that gives status 1", "error", "warning", "never")
+	addChoice(cmd, &f.failOn, "fail-on", "error", "the least severity that gives exit status 1", "error", "warning", "never")
 	addChoice(cmd, &f.color, "color", "auto", "when to colour text", "auto", "always", "never")
 	set.BoolVarP(&f.quiet, "quiet", "q", false, "leave out findings of severity info")
-	set.BoolVarP(&f.verbose, "verbose", "v", false, "show every finding of severity info, and on standard error each stack's environments and base")
+	set.BoolVarP(&f.verbose, "verbose", "v", false, "list each stack's environments and base, and show all findings of severity info")
 }
 
 // base returns the old version that the flags name.

@@ -19,9 +19,7 @@ func writeMarkdown(w *bytes.Buffer, o *output) {
 		}
 		fmt.Fprintf(w, "\n### %s\n\n", code(relative(o.Root, stacks[0].Template)))
 		for _, stack := range stacks {
-			if stack.Name != "" || len(stack.Environments) > 0 {
-				fmt.Fprintf(w, "As %s.\n\n", code(o.title(stack)))
-			}
+			o.writeDeployment(w, stack)
 		}
 		fmt.Fprintf(w, "**%s** Compared with %s.\n", verdict(plan), code(plan.Base))
 		for _, caveat := range caveats(plan) {
@@ -34,6 +32,20 @@ func writeMarkdown(w *bytes.Buffer, o *output) {
 	}
 	for _, d := range slices.SortedStableFunc(slices.Values(o.Diagnostics), func(a, b engine.Diagnostic) int { return int(a.Severity) - int(b.Severity) }) {
 		fmt.Fprintf(w, "| %s | %s | %s | %s |\n", d.Severity, code(place(o.Root, d.Location)), prose(d.Message), d.Rule)
+	}
+}
+
+// writeDeployment gives a stack's name and environments, if it has any.
+func (o *output) writeDeployment(w *bytes.Buffer, stack engine.Stack) {
+	var how string
+	if stack.Name != "" {
+		how = " as " + code(stack.Name)
+	}
+	if len(stack.Environments) > 0 {
+		how += " with " + strings.Join(each(stack.Environments, func(path string) string { return code(relative(o.Root, path)) }), ", ")
+	}
+	if how != "" {
+		fmt.Fprintf(w, "Deployed%s.\n\n", how)
 	}
 }
 

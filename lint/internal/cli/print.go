@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -39,6 +40,10 @@ func (a *app) sayNotes(out *output) {
 	for _, note := range out.Notes {
 		a.say("%s", note)
 	}
+	// A wrong folder or revision must not pass for an edit that replaces nothing.
+	if base := cmp.Or(a.flags.baseDir, a.flags.revision); base != "" && !out.planning && allNew(out.Stacks) {
+		a.say("validating only: the base %s has none of these templates", base)
+	}
 	if a.flags.verbose {
 		for _, stack := range out.Stacks {
 			a.say("%s (%s; %s; %s)", out.title(stack), stack.Platform, stack.Pairing, against(stack.Plan))
@@ -51,4 +56,9 @@ func formats() map[string]func(*bytes.Buffer, *output) {
 		"text": writeText, "json": writeJSON, "github": writeGitHub, "sarif": writeSARIF,
 		"gitlab": writeGitLab, "zuul": writeZuul, "markdown": writeMarkdown,
 	}
+}
+
+// allNew reports whether there are stacks, and the old version has none of them.
+func allNew(stacks []engine.Stack) bool {
+	return len(stacks) > 0 && !slices.ContainsFunc(stacks, func(s engine.Stack) bool { return s.Plan == nil || !s.Plan.Absent })
 }

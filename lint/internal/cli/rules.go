@@ -16,7 +16,7 @@ func (a *app) rulesCommand() *cobra.Command {
 		Use:     "rules [NAME]",
 		Short:   "List the rules, or explain one with an example",
 		Example: "  stack-lint rules\n  stack-lint rules replacement",
-		Args:    cobra.MaximumNArgs(1),
+		Args:    takes(0, 1, "the name of one rule, or nothing"),
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 			return each(engine.Rules(), func(r engine.Rule) string { return r.Name + "\t" + r.Summary }), cobra.ShellCompDirectiveNoFileComp
 		},

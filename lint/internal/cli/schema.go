@@ -3,7 +3,6 @@ package cli
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -17,11 +16,8 @@ func (a *app) schemaCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "schema",
 		Short: "List, show or pull the resource types",
-		Args:  cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			return errors.New("schema takes a command; see \"stack-lint schema --help\"")
-		},
 	}
+	needsCommand(cmd)
 	cmd.AddCommand(a.schemaListCommand(), a.schemaShowCommand(), a.schemaPullCommand(), a.schemaConfigCommand())
 	return cmd
 }
@@ -41,7 +37,7 @@ func (a *app) schemaListCommand() *cobra.Command {
 		Use:     "list",
 		Short:   "List the resource types",
 		Example: "  stack-lint schema list\n  stack-lint schema list --platform aws",
-		Args:    cobra.NoArgs,
+		Args:    takes(0, 0, "no arguments"),
 		RunE: func(*cobra.Command, []string) error {
 			types, err := a.types(a.flags.platform)
 			if err != nil {
@@ -67,7 +63,7 @@ func (a *app) schemaShowCommand() *cobra.Command {
 		Use:     "show TYPE",
 		Short:   "Show a type's properties, what changing each does, and its attributes",
 		Example: "  stack-lint schema show OS::Nova::Server\n  stack-lint schema show AWS::EC2::Instance --platform heat --format json",
-		Args:    cobra.ExactArgs(1),
+		Args:    takes(1, 1, "the name of one type"),
 		ValidArgsFunction: func(_ *cobra.Command, _ []string, prefix string) ([]string, cobra.ShellCompDirective) {
 			types, err := a.types(a.platformFor(prefix))
 			if err != nil {
@@ -76,17 +72,22 @@ func (a *app) schemaShowCommand() *cobra.Command {
 			return types.Types(), cobra.ShellCompDirectiveNoFileComp
 		},
 		RunE: func(_ *cobra.Command, args []string) error {
-			types, err := a.types(a.platformFor(args[0]))
+			platform := a.platformFor(args[0])
+			types, err := a.types(platform)
 			if err != nil {
 				return err
 			}
 			t := types.Schema(args[0])
 			if t == nil {
-				return fmt.Errorf("there is no type %q; \"stack-lint schema list\" lists them", args[0])
+				list := "stack-lint schema list"
+				if platform != "" {
+					list += " --platform " + platform
+				}
+				return fmt.Errorf("there is no type %q; %q lists them", args[0], list)
 			}
 			text := schema.Encode(t)
 			if a.flags.format == "text" {
-				text = describeType(t)
+				text = describeType(types, t)
 			}
 			_, err = a.Stdout.Write(text)
 			return err
@@ -107,7 +108,7 @@ func (a *app) schemaConfigCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "config",
 		Short: "Print the JSON Schema of .stack-lint.yaml",
-		Args:  cobra.NoArgs,
+		Args:  takes(0, 0, "no arguments"),
 		RunE: func(*cobra.Command, []string) error {
 			_, err := fmt.Fprint(a.Stdout, engine.ConfigSchema())
 			return err

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -16,7 +15,7 @@ import (
 )
 
 // describeType is the text format of "schema show".
-func describeType(t *schema.Type) []byte {
+func describeType(types schema.Provider, t *schema.Type) []byte {
 	var w bytes.Buffer
 	for _, line := range []string{t.Name, support(t.Support), t.Description, t.DocURL} {
 		if line != "" {
@@ -25,11 +24,17 @@ func describeType(t *schema.Type) []byte {
 	}
 	table := tabwriter.NewWriter(&w, 0, 0, 2, ' ', 0)
 	fmt.Fprint(table, "\nPROPERTY\tTYPE\tA CHANGE\tNOTES\n")
-	describeFields(table, t, t.Properties, nil, nil)
+	propertyTable{table, types, t}.addFields(t.Properties, nil, nil)
+	if t.Properties.Fields == nil || t.Properties.Open {
+		fmt.Fprint(table, "(any other)\tany\t\t\n")
+	}
 	fmt.Fprint(table, "\nATTRIBUTE\tTYPE\tNOTES\n")
 	for _, name := range slices.Sorted(maps.Keys(t.Attributes)) {
 		attribute := t.Attributes[name]
 		fmt.Fprintf(table, "%s\t%s\t%s\n", inert(name), attribute.Kind, inert(support(attribute.Support)))
+	}
+	if t.OpenAttributes {
+		fmt.Fprint(table, "(any other)\tany\t\n")
 	}
 	_ = table.Flush() // a buffer takes every write
 	var trimmed []byte
@@ -39,8 +44,15 @@ func describeType(t *schema.Type) []byte {
 	return trimmed
 }
 
-// describeFields writes a row for each field at any depth. above holds the enclosing properties, as a schema may contain itself.
-func describeFields(w io.Writer, t *schema.Type, p *schema.Property, path schema.Path, above []*schema.Property) {
+// propertyTable writes the rows of one type's properties.
+type propertyTable struct {
+	w        io.Writer
+	provider schema.Provider
+	typ      *schema.Type
+}
+
+// addFields writes a row for each field at any depth. above holds the enclosing properties, as a schema may contain itself.
+func (t propertyTable) addFields(p *schema.Property, path schema.Path, above []*schema.Property) {
 	if p == nil || slices.Contains(above, p) {
 		return
 	}
@@ -57,11 +69,15 @@ func describeFields(w io.Writer, t *schema.Type, p *schema.Property, path schema
 		if slices.Contains(p.Required, name) {
 			notes = slices.Insert(notes, 0, "required")
 		}
-		effect := [...]string{"in place", "rebuilds", "may replace", "replaces", "forbidden"}[t.EffectOf(at)]
-		fmt.Fprintf(w, "%s%s\t%s\t%s\t%s\n", strings.Repeat("  ", depth), inert(name), kind, effect, inert(strings.Join(notes, "; ")))
-		describeFields(w, t, field, at, above)
+		impact := impactOf(t.provider, t.typ, at)
+		if impact.Remedy != "" && !impact.Fails {
+			notes = append(notes, "way out: "+impact.Remedy)
+		}
+		effect := [...]string{"in place", "rebuilds", "may replace", "replaces", "forbidden"}[impact.Effect]
+		fmt.Fprintf(t.w, "%s%s\t%s\t%s\t%s\n", strings.Repeat("  ", depth), inert(name), kind, effect, inert(strings.Join(notes, "; ")))
+		t.addFields(field, at, above)
 	}
-	describeFields(w, t, p.Element, append(slices.Clip(path), "*"), above)
+	t.addFields(p.Element, append(slices.Clip(path), "*"), above)
 }
 
 func propertyNotes(p *schema.Property) []string {
@@ -71,9 +87,9 @@ func propertyNotes(p *schema.Property) []string {
 			notes = append(notes, label+text)
 		}
 	}
-	note(p.Default != nil, "default ", plain(p.Default))
+	note(p.Default != nil, "default ", literal(p.Default))
 	for _, c := range p.Constraints {
-		note(c.Allowed != nil, "one of ", strings.Join(each(c.Allowed, plain), ", "))
+		note(c.Allowed != nil, "one of ", strings.Join(each(c.Allowed, literal), ", "))
 		note(c.Pattern != "", "matches ", c.Pattern)
 		note(c.Range != nil, "", bounds(c.Range))
 		note(c.Length != nil, "length ", bounds(c.Length))
@@ -86,25 +102,15 @@ func propertyNotes(p *schema.Property) []string {
 	return slices.DeleteFunc(notes, func(note string) bool { return note == "" })
 }
 
-func plain(data any) string {
-	text, err := json.Marshal(data)
-	if err != nil {
+// literal writes a default or an allowed value as JSON.
+func literal(data any) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if encoder.Encode(data) != nil {
 		return fmt.Sprint(data)
 	}
-	return string(text)
-}
-
-func bounds(b *schema.Bounds) string {
-	var parts []string
-	end := func(limit *float64, exclusive bool, open, closed string) {
-		if limit != nil {
-			parts = append(parts, map[bool]string{true: open, false: closed}[exclusive]+strconv.FormatFloat(*limit, 'f', -1, 64))
-		}
-	}
-	b = cmp.Or(b, &schema.Bounds{})
-	end(b.Min, b.ExclusiveMin, "above ", "at least ")
-	end(b.Max, b.ExclusiveMax, "below ", "at most ")
-	return strings.Join(parts, " and ")
+	return strings.TrimSpace(text.String())
 }
 
 func support(s schema.Support) string {
@@ -115,4 +121,23 @@ func support(s schema.Support) string {
 		return s.Status.String() + ", use " + s.Successor
 	}
 	return s.Status.String()
+}
+
+// bounds words a range, which may be nil.
+func bounds(b *schema.Bounds) string {
+	if b == nil {
+		return ""
+	}
+	var parts []string
+	end := func(limit *float64, words string, exclusive bool, exclusiveWords string) {
+		if exclusive {
+			words = exclusiveWords
+		}
+		if limit != nil {
+			parts = append(parts, words+strconv.FormatFloat(*limit, 'f', -1, 64))
+		}
+	}
+	end(b.Min, "at least ", b.ExclusiveMin, "above ")
+	end(b.Max, "at most ", b.ExclusiveMax, "below ")
+	return strings.Join(parts, " and ")
 }

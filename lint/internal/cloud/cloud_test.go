@@ -2,8 +2,10 @@ package cloud
 
 import (
 	"encoding/json"
+	"encoding/pem"
 	"fmt"
 	"io"
+	"log"
 	"maps"
 	"net/http"
 	"net/http/httptest"
@@ -261,5 +263,26 @@ func TestFetchStack(t *testing.T) {
 	m.Close()
 	if _, err := m.connect(t).FetchStack(t.Context(), "shop"); err == nil || !strings.Contains(err.Error(), "refused") {
 		t.Errorf("error %v", err)
+	}
+}
+
+func TestOwnCertificateAuthority(t *testing.T) {
+	server := httptest.NewUnstartedServer(newMock(t).Config.Handler)
+	server.Config.ErrorLog = log.New(io.Discard, "", 0)
+	server.StartTLS()
+	defer server.Close()
+	authority := filepath.Join(t.TempDir(), "ca.pem")
+	write(t, authority, string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})))
+	m := &mock{Server: server}
+	if _, err := m.pull(t, t.TempDir()); err == nil || !strings.Contains(err.Error(), "certificate") {
+		t.Errorf("an unknown authority gave %v", err)
+	}
+	for variable, value := range map[string]string{"OS_CACERT": authority, "OS_INSECURE": "true"} {
+		t.Run(variable, func(t *testing.T) {
+			t.Setenv(variable, value)
+			if _, err := m.pull(t, t.TempDir()); err != nil {
+				t.Error(err)
+			}
+		})
 	}
 }
