@@ -3,13 +3,7 @@
 # and checks `schema pull` and `--base-stack` against them.
 set -eu
 
-if ! dpkg -s python3-heat python3-heatclient curl >/dev/null 2>&1; then
-	sudo=
-	[ "$(id -u)" = 0 ] || sudo=sudo
-	$sudo apt-get update -qq
-	$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends \
-		python3-heat python3-heatclient curl
-fi
+.ci/apt-install python3-heat python3-heatclient curl
 
 dir=$(mktemp -d)
 server=

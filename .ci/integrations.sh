@@ -4,12 +4,7 @@ set -eu
 
 root=$(pwd)
 tools=${CI_TOOLS:-${TMPDIR:-/tmp}/stack-lint-ci}/integrations
-if ! command -v pre-commit >/dev/null; then
-	sudo=
-	[ "$(id -u)" = 0 ] || sudo=sudo
-	$sudo apt-get update -qq
-	$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends pre-commit
-fi
+.ci/apt-install pre-commit
 PATH=$PATH:$tools/bin
 command -v actionlint >/dev/null || micromamba create -q -y -p "$tools" -c conda-forge actionlint
 

@@ -23,25 +23,30 @@ stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 cd "$root"
 export CGO_ENABLED=0
+unset GOOS GOARCH
 
 mkdir "$stage/completions"
 go build -trimpath -o "$stage/native/" ./cmd/stack-lint
 for shell in bash zsh fish powershell; do
 	"$stage/native/stack-lint" completion $shell >"$stage/completions/stack-lint.$shell"
 done
+"$stage/native/stack-lint" schema config >"$stage/stack-lint.schema.json"
 
 for target; do
 	export GOOS="${target%/*}" GOARCH="${target#*/}"
 	name=stack-lint_${version}_${GOOS}_$GOARCH
 	go build -trimpath -ldflags "-s -w -X stack-lint/internal/version.release=$version" -o "$stage/$name/" ./cmd/...
-	for item in LICENSE README.md docs examples "$stage/completions" engine/internal/project/stack-lint.schema.json; do
-		[ ! -e "$item" ] || cp -R "$item" "$stage/$name/"
-	done
+	cp -R LICENSE README.md docs examples "$stage/completions" "$stage/stack-lint.schema.json" "$stage/$name/"
+	mkdir "$stage/$name/editors"
+	cp -R editors/emacs editors/helix editors/neovim "$stage/$name/editors/"
 	# The licences of what is linked in travel with the programs.
-	go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/... | sort -u |
+	{
+		echo "go $(go env GOROOT)"
+		go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/...
+	} | sort -u |
 		while read -r module dir; do
 			mkdir -p "$stage/$name/licenses/$module"
-			find "$dir" -maxdepth 1 -type f \( -iname 'licen[cs]e*' -o -iname 'notice*' -o -iname 'copying*' \) \
+			find "$dir/" -maxdepth 1 -type f \( -iname 'licen[cs]e*' -o -iname 'notice*' -o -iname 'copying*' \) \
 				-exec cp {} "$stage/$name/licenses/$module/" \;
 		done
 	chmod -R u+w "$stage/$name"
