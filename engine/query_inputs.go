@@ -95,7 +95,7 @@ func foldersUnder(top string) (folders []string) {
 }
 
 func (s *editorSnapshot) Inputs() editor.Inputs {
-	in := &inputs{files: map[string]bool{}, ranks: map[string]watchRank{}}
+	in := &inputs{names: map[string]bool{".gitignore": true}, ranks: map[string]watchRank{}}
 	for _, dir := range s.gitDirs() {
 		in.watch(forBase, dir)
 		in.watch(forBase, filepath.Join(dir, "refs", "heads"))
@@ -109,7 +109,7 @@ func (s *editorSnapshot) Inputs() editor.Inputs {
 	watch := slices.SortedFunc(maps.Keys(in.ranks), func(a, b string) int {
 		return cmp.Or(cmp.Compare(in.ranks[a], in.ranks[b]), cmp.Compare(len(a), len(b)), strings.Compare(a, b))
 	})
-	return editor.Inputs{Files: slices.Collect(maps.Keys(in.files)), Watch: slices.DeleteFunc(watch, func(path string) bool { return !stampOf(path).exists })}
+	return editor.Inputs{Names: in.names, Watch: watch}
 }
 
 // watchRank says why a path is watched. If not all can be, the lower ranks go first.
@@ -125,10 +125,10 @@ const (
 
 // inputs gathers editor.Inputs.
 type inputs struct {
-	// roots are the project's folders.
-	roots []string
-	files map[string]bool
-	ranks map[string]watchRank
+	// roots are the folders in which stacks are looked for, and bounds those that templates may read in. Both have their links resolved.
+	roots, bounds []string
+	names         map[string]bool
+	ranks         map[string]watchRank
 }
 
 func (in *inputs) watch(rank watchRank, path string) {
@@ -138,8 +138,8 @@ func (in *inputs) watch(rank watchRank, path string) {
 }
 
 func (in *inputs) add(s *Snapshot) {
-	for key := range s.areas.all() {
-		in.roots = append(in.roots, key.root, source.RealPath(key.root))
+	for _, a := range s.areas.all() {
+		in.roots, in.bounds = append(in.roots, source.RealPath(a.root)), append(in.bounds, source.RealPath(a.bounds()))
 	}
 	inStack := map[string]bool{}
 	for _, o := range s.workspace.outcomes.all() {
@@ -152,15 +152,17 @@ func (in *inputs) add(s *Snapshot) {
 		if inStack[path] || s.overlay[path] != nil {
 			rank = forStack
 		}
-		if in.addFile(rank, path, then); then.link {
-			in.addFile(rank, source.RealPath(path), then)
+		read, _ := s.read.get(path)
+		dir, name := filepath.Split(path)
+		dir = s.realFolders.memo(dir, func() string { return source.RealPath(filepath.Clean(dir)) })
+		in.addFile(rank, filepath.Join(dir, name), then.exists, read.file != nil)
+		if then.link {
+			in.addFile(rank, source.RealPath(path), false, read.file != nil)
 		}
 	}
 	for _, l := range s.listings.all() {
 		for _, path := range l.watched() {
-			if filepath.Base(path) == ".gitignore" {
-				in.files[path] = true
-			} else {
+			if filepath.Base(path) != ".gitignore" {
 				in.watch(forListing, path)
 			}
 		}
@@ -172,18 +174,19 @@ func (in *inputs) add(s *Snapshot) {
 	}
 }
 
-// addFile watches the folder that holds a file, or the nearest that exists. The folders above the
-// project, where its configuration is looked for, are busy with other things and are left alone.
-func (in *inputs) addFile(rank watchRank, path string, then stamp) {
-	in.files[path] = true
+// addFile watches the folder that holds a file, or the nearest that exists. Folders outside the project are
+// left alone: those above it are busy with other things, and a template must not choose what is opened.
+func (in *inputs) addFile(rank watchRank, path string, exists, wasRead bool) {
+	in.names[filepath.Base(path)] = true
 	dir := filepath.Dir(path)
-	for !then.exists && dir != filepath.Dir(dir) && !stampOf(dir).mode.IsDir() {
+	for !exists && dir != filepath.Dir(dir) && !stampOf(dir).mode.IsDir() {
 		dir = filepath.Dir(dir)
 	}
+	holds := func(root string) bool { return source.Within(root, dir) }
 	switch {
-	case rank == forStack && !shared(dir), slices.ContainsFunc(in.roots, func(root string) bool { return source.Within(root, dir) }):
+	case slices.ContainsFunc(in.roots, holds), rank == forStack && !shared(dir) && slices.ContainsFunc(in.bounds, holds):
 		in.watch(rank, dir)
-	case then.exists && then.mode.IsRegular():
+	case wasRead:
 		in.watch(rank, path)
 	}
 }

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -53,14 +54,23 @@ func TestStale(t *testing.T) {
 	after(write(".stack-lint.yaml", "exclude: [new]\n"), true)
 }
 
-func TestFoldersAboveTheProjectAreNotWatched(t *testing.T) {
-	dir := marker.Parse(twoStacks).Checkout(t)
-	s := openForEditor(t, dir, editor.Settings{}).Snapshot(nil)
-	if _, err := s.Check(t.Context(), filepath.Join(dir, "a.yaml")); err != nil {
+func TestOnlyTheProjectIsWatched(t *testing.T) {
+	dir, _ := filepath.EvalSymlinks(marker.Parse(twoStacks).Checkout(t))
+	outside := t.TempDir()
+	marker.Write(t, outside, map[string]string{"secret": "x"})
+	if err := os.Symlink(outside, filepath.Join(dir, "link")); err != nil {
+		t.Skip(err)
+	}
+	path := filepath.Join(dir, "a.yaml")
+	s := openForEditor(t, dir, editor.Settings{}).Snapshot(map[string]string{
+		path: "heat_template_version: 2018-08-31\noutputs:\n  a: {value: [{get_file: link/secret}, {get_file: '" + filepath.Join(outside, "secret") + "'}]}\n",
+	})
+	if _, err := s.Check(t.Context(), path); err != nil {
 		t.Fatal(err)
 	}
 	watch := s.Inputs().Watch
-	if !slices.Contains(watch, dir) || slices.ContainsFunc(watch, func(path string) bool { return !strings.HasPrefix(path, dir) }) {
+	foreign := func(path string) bool { return !strings.HasPrefix(path, dir) || filepath.Base(path) == "link" }
+	if !slices.Contains(watch, dir) || slices.ContainsFunc(watch, foreign) {
 		t.Errorf("%q are watched", watch)
 	}
 }

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
+	"path/filepath"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -28,8 +30,8 @@ type watcher struct {
 	// system is nil while there is nothing to watch.
 	system    *fsnotify.Watcher
 	listening sync.WaitGroup
-	// files is the set of paths whose content matters.
-	files atomic.Pointer[map[string]bool]
+	// names are those of the files whose content matters.
+	names atomic.Pointer[map[string]bool]
 	// watched is what each path was when its watch was added. A watch stays with a folder that is moved away.
 	watched map[string]fs.FileInfo
 	warned  bool
@@ -38,14 +40,12 @@ type watcher struct {
 // follow watches some inputs, and no longer any others.
 func (w *watcher) follow(all []editor.Inputs) {
 	var paths []string
-	files := map[string]bool{}
+	names := map[string]bool{}
 	for _, inputs := range all {
 		paths = append(paths, inputs.Watch...)
-		for _, path := range inputs.Files {
-			files[path] = true
-		}
+		maps.Copy(names, inputs.Names)
 	}
-	w.files.Store(&files)
+	w.names.Store(&names)
 	if len(paths) == 0 {
 		w.close()
 		return
@@ -120,7 +120,7 @@ func (w *watcher) listen(system *fsnotify.Watcher) {
 				return
 			}
 			// A log that grows in a watched folder is no reason to look.
-			if event.Has(fsnotify.Create|fsnotify.Remove|fsnotify.Rename) || (*w.files.Load())[event.Name] {
+			if event.Has(fsnotify.Create|fsnotify.Remove|fsnotify.Rename) || (*w.names.Load())[filepath.Base(event.Name)] {
 				w.suspect()
 			}
 		case _, open := <-system.Errors:

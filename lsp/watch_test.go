@@ -149,3 +149,17 @@ func TestClosingTheLastFileEndsTheWatches(t *testing.T) {
 		t.Errorf("%q are still watched", e.server.watcher.system.WatchList())
 	}
 }
+
+func TestALinksTargetIsWatched(t *testing.T) {
+	t.Parallel()
+	e := start(t, t.TempDir())
+	e.writing(".hidden/real.yaml", child)()
+	e.writing("boot.sh", "echo\n")()
+	e.writing("stack_env.yaml", registry)()
+	if err := os.Symlink(filepath.Join(".hidden", "real.yaml"), filepath.Join(e.dir, "web.yaml")); err != nil {
+		t.Skip(err)
+	}
+	e.set("stack.yaml", parent)
+	e.expect()
+	e.notices(e.writing(".hidden/real.yaml", child+"      colour: red\n"), "web.yaml:12 unknown-property")
+}

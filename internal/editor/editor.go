@@ -70,9 +70,8 @@ type Snapshot interface {
 
 // Inputs are the places on disk that a snapshot depends on.
 type Inputs struct {
-	// Files are the paths whose content matters. They need not exist.
-	Files []string
-	// Watch lists existing folders, and single files in folders that are not
-	// the project's, whose events tell of every change. The most telling come first.
+	// Watch lists folders, and single files outside the project. The most telling come first. Some may be gone.
 	Watch []string
+	// Names are those of the files whose content matters. A link may give a folder several paths, so they have none.
+	Names map[string]bool
 }
