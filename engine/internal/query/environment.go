@@ -7,7 +7,6 @@ import (
 	"stack-lint/engine/internal/analysis"
 	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/source"
-	"stack-lint/engine/internal/syntax"
 	"stack-lint/engine/internal/value"
 	"stack-lint/internal/editor"
 )
@@ -44,10 +43,10 @@ func (f *file) places(stacks []*tree) (places []place) {
 	add(f.environment.Strategies, anyDepth, false)
 	for _, alias := range f.environment.Aliases {
 		places = append(places, f.aliasPlaces(stacks, alias)...)
-		places = append(places, f.resourcePlaces(stacks, alias.Resources, alias.Key)...)
 	}
-	for _, restriction := range f.environment.Restrictions {
-		places = append(places, f.resourcePlaces(stacks, restriction.Resources, restriction.Span)...)
+	for _, k := range f.resourceKeys(stacks) {
+		set := unionOf(k.among, (*file).resources).amended(func(t *thing) { t.nests = true })
+		places = append(places, place{span: model.Within(k.Span, k.Text), name: k.Text, slot: &slot{values: set}})
 	}
 	return places
 }
@@ -117,37 +116,6 @@ func (f *file) aliasPlaces(stacks []*tree, alias model.Alias) []place {
 		{span: model.Within(alias.Key, alias.Name), name: alias.Name, slot: &slot{values: inUse}},
 		{span: model.Within(alias.TargetSpan, alias.Target), name: alias.Target, slot: target},
 	}
-}
-
-// resourcePlaces returns the keys that limit the entry at a span to a path of resources.
-func (f *file) resourcePlaces(stacks []*tree, resources []string, entry source.Span) (places []place) {
-	if len(resources) == 0 || !entry.Valid() {
-		return nil
-	}
-	steps := f.doc.PathAt(int(entry.Start))
-	keys := syntax.Names(steps)
-	start := len(keys) - len(resources) - 1
-	for start >= 0 && !slices.Equal(keys[start:start+len(resources)], resources) {
-		start--
-	}
-	var level []*file
-	for _, t := range stacks {
-		level = append(level, t.top)
-	}
-	for i := 0; start >= 0 && i < len(resources) && steps[start+i].Pair != nil; i++ {
-		key := steps[start+i].Pair.Key
-		places = append(places, place{span: model.Within(key.Span, key.Text), name: key.Text, slot: &slot{values: unionOf(level, (*file).resources)}})
-		var next []*file
-		for _, parent := range level {
-			for _, t := range parent.targets(resources[i]) {
-				if child := t.template(); child != nil {
-					next = append(next, child)
-				}
-			}
-		}
-		level = next
-	}
-	return places
 }
 
 func (f *file) environmentWords(wanted func(source.Span) bool) (found []word) {

@@ -84,8 +84,11 @@ func (f *file) fileLink(label, path, fragment string) string {
 	return markdownLink(label, &url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), Fragment: fragment})
 }
 
-// link names a line, as seen from f.
+// lineName names the line of a span, as seen from f.
+func (f *file) lineName(span source.Span) string {
+	return fmt.Sprintf("%s:%d", f.relative(span.File.Path), span.File.LineOf(int(span.Start)))
+}
+
 func (f *file) link(span source.Span) string {
-	line := span.File.LineOf(int(span.Start))
-	return f.fileLink(fmt.Sprintf("%s:%d", f.relative(span.File.Path), line), span.File.Path, fmt.Sprintf("L%d", line))
+	return f.fileLink(f.lineName(span), span.File.Path, fmt.Sprintf("L%d", span.File.LineOf(int(span.Start))))
 }

@@ -89,7 +89,6 @@ func (w word) mentionsAt(offset int) []mention {
 // occurrence is a place that spells a symbol.
 type occurrence struct {
 	span      source.Span
-	file      *file
 	siblings  *syntax.Node
 	definedBy string
 	// all are the symbols that the place stands for: it may set a parameter of several templates.
@@ -129,7 +128,7 @@ func (f *file) occurrences(s symbol) (found []occurrence) {
 			for _, m := range w.mentions {
 				if m.symbol == s {
 					span := w.spanOf(m)
-					found = append(found, occurrence{span, other, w.siblings, w.definedBy, w.mentionsAt(int(span.Start))})
+					found = append(found, occurrence{span, w.siblings, w.definedBy, w.mentionsAt(int(span.Start))})
 				}
 			}
 		}

@@ -44,7 +44,7 @@ func (p *Project) Rename(path string, offset int, to string) (_ []editor.Edit, w
 	}
 	var spans []source.Span
 	for _, o := range places {
-		where := fmt.Sprintf("%s:%d", f.relative(o.file.path), o.span.File.LineOf(int(o.span.Start)))
+		where := f.lineName(o.span)
 		switch {
 		case o.span.Text() != from:
 			return nil, "", fmt.Errorf("the name is not spelt out at %s, so it cannot be renamed", where)
@@ -64,7 +64,7 @@ func (p *Project) Rename(path string, offset int, to string) (_ []editor.Edit, w
 			return nil, "", err
 		}
 	}
-	return locateEdits(edits...), f.renameWarning(renamed), nil
+	return locateEdits(edits...), f.renameWarning(renamed, to), nil
 }
 
 // linked returns the symbols that must be renamed together, and their places. One
@@ -130,7 +130,7 @@ func (f *file) checkRename(s symbol, to string, edits []model.Edit) error {
 	return nil
 }
 
-func (f *file) renameWarning(renamed []mention) string {
+func (f *file) renameWarning(renamed []mention, to string) string {
 	first := renamed[0]
 	var warnings, homes []string
 	for _, m := range renamed {
@@ -141,6 +141,9 @@ func (f *file) renameWarning(renamed []mention) string {
 	}
 	if first.kind == editor.Resource {
 		warnings = append(warnings, fmt.Sprintf("Renaming %s destroys it: the next update deletes it and creates a new, empty resource.", model.Quote(first.name)))
+		for _, m := range renamed {
+			warnings = append(warnings, f.patternWarnings(m.symbol, to)...)
+		}
 	}
 	if len(homes) > 1 {
 		warnings = append(warnings, fmt.Sprintf("The %s %s is renamed in %s, because one line refers to them all.",
