@@ -55,7 +55,7 @@ func (s *editorSnapshot) Complete(ctx context.Context, path string, offset int) 
 	if p := s.projectInHaste(ctx, path); p != nil {
 		found = p.Complete(path, offset)
 	} else if file, err := s.files.Read(path); err == nil {
-		found = query.Start(file, offset, analysis.Platforms)
+		found = query.CompleteFirstKey(file, offset, analysis.Platforms)
 	}
 	return found, ctx.Err()
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"stack-lint/engine/internal/query"
 	"stack-lint/internal/editor"
@@ -47,8 +48,19 @@ func (s *editorSnapshot) Outcomes(ctx context.Context, path string) (outcomes []
 	}
 	file, err := s.files.Read(path)
 	if err != nil {
-		return nil, nil
+		return nil, nil // the check reports why
 	}
+	sites := s.sitesIn(ctx, path, report.Stacks)
+	for _, line := range slices.Sorted(maps.Keys(sites)) {
+		if summary := sites[line].summary(); summary != "" {
+			outcomes = append(outcomes, editor.Outcome{Location: query.Locate(file.Line(line)), Summary: summary, Detail: sites[line].detail()})
+		}
+	}
+	return outcomes, ctx.Err()
+}
+
+// sitesIn sorts the changes of some stacks by the line of a file at which they are shown.
+func (s *editorSnapshot) sitesIn(ctx context.Context, path string, stacks []Stack) map[int]*site {
 	sites := map[int]*site{}
 	at := func(line int) *site {
 		if sites[line] == nil {
@@ -56,7 +68,13 @@ func (s *editorSnapshot) Outcomes(ctx context.Context, path string) (outcomes []
 		}
 		return sites[line]
 	}
-	for _, stack := range report.Stacks {
+	resourcesLine := sync.OnceValue(func() int {
+		if p := s.project(ctx, path); p != nil {
+			return p.ResourcesLine(path)
+		}
+		return 1
+	})
+	for _, stack := range stacks {
 		if stack.Plan == nil || stack.Plan.Absent {
 			continue
 		}
@@ -74,17 +92,12 @@ func (s *editorSnapshot) Outcomes(ctx context.Context, path string) (outcomes []
 			case !c.Location.Old:
 				lines[c.Address], at(line).own = line, append(at(line).own, c)
 			default:
-				line = s.project(ctx, path).ResourcesLine(path)
-				at(line).held = append(at(line).held, c)
+				section := at(resourcesLine())
+				section.held = append(section.held, c)
 			}
 		}
 	}
-	for _, line := range slices.Sorted(maps.Keys(sites)) {
-		if summary := sites[line].summary(); summary != "" {
-			outcomes = append(outcomes, editor.Outcome{Location: query.Locate(file.Line(line)), Summary: summary, Detail: sites[line].detail()})
-		}
-	}
-	return outcomes, ctx.Err()
+	return sites
 }
 
 func (s *site) summary() string {
@@ -147,8 +160,8 @@ func (s *site) detail() string {
 			return strings.Join(append(lines, "…"), "\n")
 		}
 		line := c.Address + " " + verdicts[verdictOf(c)].own
-		for i, r := range c.Reasons {
-			line += map[bool]string{true: ": ", false: "; "}[i == 0] + r.Message
+		if len(c.Reasons) > 0 {
+			line += ": " + strings.Join(mapped(c.Reasons, func(r Reason) string { return r.Message }), "; ")
 		}
 		if !slices.Contains(lines, line) {
 			lines = append(lines, line)

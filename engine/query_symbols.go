@@ -25,7 +25,6 @@ func (s *editorSnapshot) FindSymbols(ctx context.Context, text string) ([]editor
 	if err != nil {
 		return nil, err
 	}
-	// By how well they match: the whole name, a part of it, or scattered letters.
 	var ranks [3][]editor.Symbol
 	for _, file := range files {
 		if file.Environment || ctx.Err() != nil {
@@ -35,10 +34,7 @@ func (s *editorSnapshot) FindSymbols(ctx context.Context, text string) ([]editor
 		for _, section := range p.Symbols(file.Path) {
 			section.Name = filepath.Base(file.Path) + ": " + section.Name
 			for _, child := range section.Children {
-				rank := slices.Index([]bool{
-					strings.EqualFold(child.Name, text), strings.Contains(strings.ToLower(child.Name), strings.ToLower(text)), query.Matches(text, child.Name),
-				}, true)
-				if rank >= 0 && len(ranks[rank]) < mostSymbols {
+				if rank := matchRank(text, child.Name); rank >= 0 && len(ranks[rank]) < mostSymbols {
 					section.Children = []editor.Symbol{child}
 					ranks[rank] = append(ranks[rank], section)
 				}
@@ -47,4 +43,10 @@ func (s *editorSnapshot) FindSymbols(ctx context.Context, text string) ([]editor
 	}
 	found := slices.Concat(ranks[:]...)
 	return found[:min(len(found), mostSymbols)], ctx.Err()
+}
+
+// matchRank is 0 if a text is the whole name, 1 if a part of it, 2 if scattered letters of it, and otherwise -1.
+func matchRank(text, name string) int {
+	text, name = strings.ToLower(text), strings.ToLower(name)
+	return slices.Index([]bool{name == text, strings.Contains(name, text), query.Matches(text, name)}, true)
 }

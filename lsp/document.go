@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"go.lsp.dev/protocol"
@@ -76,4 +77,23 @@ func (s *server) skipped(start []byte, cause error) {
 		s.update(pathOf(parsed), nil)
 		s.complain(fmt.Errorf("%s is not checked until it is opened again: %w", pathOf(parsed), cause))
 	}
+}
+
+// documents are the open files, by path.
+type documents map[string]*document
+
+// uri returns a file's URI, as the editor spells it if the file is open.
+func (d documents) uri(path string) uri.URI {
+	if doc := d[path]; doc != nil {
+		return doc.uri
+	}
+	return uri.File(path)
+}
+
+// pathOf returns the path of a file's URI, or "" for any other.
+func pathOf(u uri.URI) string {
+	if !u.IsFile() {
+		return ""
+	}
+	return strings.Clone(filepath.Clean(u.FsPath()))
 }

@@ -1,13 +1,11 @@
 package lsp
 
 import (
-	"path/filepath"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 
 	"go.lsp.dev/protocol"
-	"go.lsp.dev/uri"
 
 	"stack-lint/internal/editor"
 )
@@ -59,19 +57,4 @@ func (e encoding) position(p editor.Position) protocol.Position {
 
 func (e encoding) rangeOf(l editor.Location) protocol.Range {
 	return protocol.Range{Start: e.position(l.Start), End: e.position(l.End)}
-}
-
-// pathOf returns the path of a file's URI, or "" for any other.
-func pathOf(u uri.URI) string {
-	if !u.IsFile() {
-		return ""
-	}
-	return strings.Clone(filepath.Clean(u.FsPath()))
-}
-
-func optional(text string) (o protocol.Optional[string]) {
-	if text != "" {
-		o.Set(text)
-	}
-	return o
 }

@@ -71,3 +71,10 @@ func convert[From, To any](items []From, each func(From) To) []To {
 func markdown(text string) *protocol.MarkupContent {
 	return &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: text}
 }
+
+func optional(text string) (o protocol.Optional[string]) {
+	if text != "" {
+		o.Set(text)
+	}
+	return o
+}

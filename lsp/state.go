@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"go.lsp.dev/protocol"
-	"go.lsp.dev/uri"
 
 	_ "stack-lint/engine" // sets editor.Open
 	"stack-lint/internal/editor"
@@ -25,17 +24,6 @@ type state struct {
 	defaults editor.Settings
 	projects map[string]*project
 	closing  sync.WaitGroup
-}
-
-// documents are the open files, by path.
-type documents map[string]*document
-
-// uri returns a file's URI, as the editor spells it if the file is open.
-func (d documents) uri(path string) uri.URI {
-	if doc := d[path]; doc != nil {
-		return doc.uri
-	}
-	return uri.File(path)
 }
 
 // project is a workspace folder, or the folder of an open file that is in none.

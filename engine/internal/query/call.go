@@ -43,11 +43,11 @@ func nameKind(function *model.Function, i int) model.NameKind {
 func (f *file) argument(function *model.Function, arg *syntax.Node, at *slot) *slot {
 	s := f.argumentItem(function, arg, at, 0)
 	if len(function.Takes) > 0 && !slices.Contains(function.Takes, syntax.String) {
-		s.values, s.words = names{}, nil
+		s.values, s.typing = names{}, nil
 	} else if nameKind(function, 1) == model.AttributeName {
-		s.words = func(typed string) (names, int) { return f.dotted(f.resources(), typed, 0) }
+		s.typing = func(typed string) (names, int) { return f.dotted(f.resources(), typed, 0) }
 	}
-	s.keys = words(editor.Keyword, slices.Concat(function.Required, function.Optional)...).amended(func(t *thing) {
+	s.keys = listed(editor.Keyword, slices.Concat(function.Required, function.Optional)...).amended(func(t *thing) {
 		t.required = slices.Contains(function.Required, t.name)
 	})
 	s.item = func(i int) *slot { return f.argumentItem(function, arg, at, i) }
@@ -67,9 +67,9 @@ func (f *file) argumentItem(function *model.Function, arg *syntax.Node, at *slot
 	case kind == model.ConditionName:
 		s.calls = f.language().ConditionFunctions
 	case kind == model.FileName:
-		s.words = func(typed string) (names, int) { return f.entries(typed, false) }
+		s.typing = func(typed string) (names, int) { return f.entries(typed, false) }
 	case function.Embeds && i == 0:
-		s.words = func(typed string) (names, int) { return f.embedded(typed, arg) }
+		s.typing = func(typed string) (names, int) { return f.embedded(typed, arg) }
 	case kind != model.NoName:
 	case function.Lazy && nameKind(function, 0) == model.ConditionName:
 		// A branch stands where the call does.
@@ -96,7 +96,7 @@ func (f *file) mappingKeys(mapping string, depth int) names {
 		sets = nil
 		for _, table := range level {
 			if table.Is(value.Map) {
-				sets = append(sets, words(editor.Value, table.Names()...))
+				sets = append(sets, listed(editor.Value, table.Names()...))
 				for _, field := range table.Fields {
 					next = append(next, field.Value)
 				}
@@ -127,5 +127,5 @@ func (f *file) embedded(typed string, arg *syntax.Node) (names, int) {
 			bound = append(bound, pair.Name)
 		}
 	}
-	return f.dotted(union(words(editor.Parameter, bound...), f.named(model.ParameterOrResourceName, "")), typed, start)
+	return f.dotted(union(listed(editor.Parameter, bound...), f.named(model.ParameterOrResourceName, "")), typed, start)
 }

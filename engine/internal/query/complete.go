@@ -37,6 +37,7 @@ func (p *Project) Complete(path string, offset int) editor.Completions {
 	return c.result()
 }
 
+// standInFor writes standIn at the cursor.
 func standInFor(cursor syntax.Cursor) {
 	last := cursor.Path[len(cursor.Path)-1]
 	last.Target().Text = standIn
@@ -111,8 +112,8 @@ func (c *completer) offerKeys(set names, in *syntax.Node) {
 
 func (c *completer) offerValues(s *slot, at syntax.Step) {
 	set, start := s.values, 0
-	if s.words != nil {
-		set, start = s.words(c.Prefix)
+	if s.typing != nil {
+		set, start = s.typing(c.Prefix)
 	} else if c.InText {
 		return
 	}
@@ -204,8 +205,8 @@ func Matches(typed, name string) bool {
 	return true
 }
 
-// Start completes the first key of a file that is nothing of ours yet, once two letters of it are a version key's.
-func Start(text *source.File, offset int, platforms func() []*model.Platform) editor.Completions {
+// CompleteFirstKey completes the first key of a file that is nothing of ours yet, once two letters of it are a version key's.
+func CompleteFirstKey(text *source.File, offset int, platforms func() []*model.Platform) editor.Completions {
 	const longest = 4 << 10 // room for a licence
 	if len(text.Text) > longest {
 		return editor.Completions{}
@@ -224,6 +225,6 @@ func Start(text *source.File, offset int, platforms func() []*model.Platform) ed
 			}
 		}
 	}
-	c.offer(words(editor.Keyword, keys...), c.Prefix, nil, c.keyText)
+	c.offer(listed(editor.Keyword, keys...), c.Prefix, nil, c.keyText)
 	return c.result()
 }

@@ -108,12 +108,15 @@ func number(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
 
 func describeBounds(b *schema.Bounds) string {
 	var parts []string
-	if b.Min != nil {
-		parts = append(parts, map[bool]string{false: "at least ", true: "more than "}[b.ExclusiveMin]+number(*b.Min))
+	add := func(bound *float64, exclusive bool, including, excluding string) {
+		if bound != nil && exclusive {
+			parts = append(parts, excluding+number(*bound))
+		} else if bound != nil {
+			parts = append(parts, including+number(*bound))
+		}
 	}
-	if b.Max != nil {
-		parts = append(parts, map[bool]string{false: "at most ", true: "less than "}[b.ExclusiveMax]+number(*b.Max))
-	}
+	add(b.Min, b.ExclusiveMin, "at least ", "more than ")
+	add(b.Max, b.ExclusiveMax, "at most ", "less than ")
 	return strings.Join(parts, " and ")
 }
 

@@ -108,7 +108,7 @@ func (f *file) aliasPlaces(stacks []*tree, alias model.Alias) []place {
 			return t
 		},
 	}
-	target := &slot{values: types, words: f.typeOrFile(types)}
+	target := &slot{values: types, typing: f.typeOrFile(types)}
 	if alias.File != "" {
 		target.values = names{find: func(name string) *thing { return &thing{name: name, kind: editor.File, file: alias.File} }}
 	}

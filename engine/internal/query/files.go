@@ -50,5 +50,5 @@ func (f *file) entries(typed string, onlyTemplates bool) (names, int) {
 		_, environments := f.Index()
 		files = slices.DeleteFunc(files, func(name string) bool { return slices.Contains(environments, filepath.Join(dir, name)) })
 	}
-	return union(words(editor.File, files...), words(editor.Folder, folders...)), start
+	return union(listed(editor.File, files...), listed(editor.Folder, folders...)), start
 }

@@ -63,29 +63,6 @@ func (p *Project) Definition(path string, offset int) []editor.Location {
 	return locateAll(found...)
 }
 
-// spanOf returns where a word spells one of its mentions.
-func (w word) spanOf(m mention) source.Span {
-	if w.span.Text() != w.name {
-		return w.span
-	}
-	start := int(w.span.Start) + m.at
-	return w.span.File.Span(start, start+len(m.name))
-}
-
-// mentionsAt returns the mentions under the cursor or, if it is on none, those of the word's last part.
-func (w word) mentionsAt(offset int) []mention {
-	if w.thing == nil || len(w.mentions) == 0 {
-		return nil
-	}
-	at := w.mentions[0].at
-	for _, m := range w.mentions {
-		if w.spanOf(m).Contains(offset) {
-			at = m.at
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(w.mentions), func(m mention) bool { return m.at != at })
-}
-
 // occurrence is a place that spells a symbol.
 type occurrence struct {
 	span      source.Span

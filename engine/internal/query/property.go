@@ -55,7 +55,7 @@ func (t *target) property(p *schema.Property, path []string) *slot {
 	if p.Kind != schema.List {
 		s.values = allowed(p)
 	}
-	s.rest = func(*syntax.Node) *slot { return t.property(p.Element, into("*")) }
+	s.rest = func() *slot { return t.property(p.Element, into("*")) }
 	s.item = func(int) *slot {
 		item := t.property(p.Element, into("*"))
 		item.values = union(item.values, allowed(p))
@@ -114,7 +114,7 @@ func (t *target) held(path []string) *slot {
 	case len(path) == 1 && path[0] == c.TemplateProperty:
 		return &slot{
 			calls: t.language().Functions, values: t.named(model.FileName, ""),
-			words: func(typed string) (names, int) { return t.entries(typed, true) },
+			typing: func(typed string) (names, int) { return t.entries(typed, true) },
 		}
 	}
 	return nil

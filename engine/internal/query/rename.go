@@ -108,18 +108,23 @@ func (f *file) checkRename(s symbol, to string, edits []model.Edit) error {
 			}
 		}
 	}
+	return home.newErrorAfter(edits)
+}
+
+// newErrorAfter returns an error that reading the template would give only after some edits, or nil.
+func (f *file) newErrorAfter(edits []model.Edit) error {
 	var text strings.Builder
-	old, done := home.doc.File.Text, int32(0)
+	old, done := f.doc.File.Text, int32(0)
 	for _, edit := range edits {
-		if edit.Span.File.Path == home.path {
+		if edit.Span.File.Path == f.path {
 			text.WriteString(old[done:edit.Span.Start] + edit.Text)
 			done = edit.Span.End
 		}
 	}
 	text.WriteString(old[done:])
-	after := read.Template(syntax.Parse(source.NewFile(home.path, text.String()), f.Platform.Mode), f.Platform)
+	after := read.Template(syntax.Parse(source.NewFile(f.path, text.String()), f.Platform.Mode), f.Platform)
 	before := map[string]int{}
-	for _, d := range home.template.Findings {
+	for _, d := range f.template.Findings {
 		before[d.Rule]++
 	}
 	for _, d := range after.Findings {
