@@ -80,6 +80,34 @@ vim.cmd.write()
 git('commit', '--all', '--message=Move the server')
 expect('a commit clears the warning', '')
 
+-- Neovim watches no files on Linux, and sends nothing while it waits.
+local function while_idle(change)
+  vim.wait(1000)
+  change()
+end
+while_idle(function()
+  git('reset', '--soft', 'HEAD~')
+end)
+expect('a reset brings it back', '10:26 replacement')
+while_idle(function()
+  vim.fn.writefile({ 'rules: {replacement: "off"}' }, '.stack-lint.yaml')
+end)
+expect('a file that is written elsewhere is noticed', '')
+vim.fn.delete('.stack-lint.yaml')
+expect('and so is its removal', '10:26 replacement')
+git('commit', '--message=Move the server')
+expect('a second commit clears the warning', '')
+
+local function choose(settings)
+  local client = vim.lsp.get_clients({ bufnr = 0 })[1]
+  client.settings = { stackLint = settings }
+  client:notify('workspace/didChangeConfiguration', { settings = client.settings })
+end
+choose({ base = 'HEAD~' })
+expect('a setting chooses the base', '10:26 replacement')
+choose({ base = '' })
+expect('and an empty one goes back to HEAD', '')
+
 vim.api.nvim_win_set_cursor(0, { 3, 2 })
 vim.lsp.buf.rename('flavor')
 await('a rename reaches the uses', function()
