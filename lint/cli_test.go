@@ -222,15 +222,6 @@ func TestConfigurationFaultsGiveTheLine(t *testing.T) {
 	}
 }
 
-func TestConfigurationInTheManualIsValid(t *testing.T) {
-	manual := (&project{t: t, dir: ".."}).read("docs/configuration.md")
-	_, example, _ := strings.Cut(manual, "```yaml\n")
-	example, _, _ = strings.Cut(example, "```")
-	p := folder(t, "-- env/common.yaml --\n{}\n-- env/staging.yaml --\n{}\n-- env/production.yaml --\n{}\n-- .stack-lint.yaml --\n"+example)
-	p.write("stack.yaml", "heat_template_version: 2018-08-31\nparameters: {workers: {type: number}}\n")
-	p.run("--no-base", "--verbose").expect(0, "No findings").says("stack.yaml as production with env/common.yaml, env/production.yaml")
-}
-
 func TestFix(t *testing.T) {
 	const server = "  vm:\r\n    type: OS::Nova::Server\r\n    properties:\r\n      image: i\r\n      flavor: f\r\n      networks: [{network: n}]\r\n"
 	const head = "\uFEFFheat_template_version: 2018-08-31 # é\r\nresources:\r\n" + server

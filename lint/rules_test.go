@@ -64,8 +64,8 @@ The table gives each rule's usual severity. A fault that is not certain is a war
 a condition that is false or not known, or in an output; on either platform, one in a default that the engine
 does not check up front. [Configuration](configuration.md) changes severities and ignores findings.
 
-` + "`stack-lint rules NAME`" + ` prints the same as this page. In the examples, a comment with carets marks the finding,
-and ` + "`before/`" + ` holds the old version. The tests run every example.
+` + "`stack-lint rules NAME`" + ` prints the same as this page. Each example is a small project: a line ` + "`-- NAME --`" + ` starts a file,
+` + "`before/NAME`" + ` is its old version, and a comment with carets marks the finding on the line above. The tests run every example.
 
 | Rule | Severity | Finds |
 |---|---|---|
