@@ -1,6 +1,7 @@
 package constraint
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -21,13 +22,7 @@ const (
 )
 
 // CheckPattern returns the reason why Python would not compile a pattern, or nil.
-func CheckPattern(pattern string) error {
-	t := translate(pattern, target{ascii: true, backtracking: true})
-	if t.notPython != nil {
-		return t.notPython
-	}
-	return t.err
-}
+func CheckPattern(pattern string) error { return compiled(patternKey{pattern, true}).notPython() }
 
 func checkPattern(c *schema.Constraint, v any) *Violation {
 	text, isText := v.(string)
@@ -57,6 +52,7 @@ type patternKey struct {
 // form that cannot be compiled is nil.
 type matcher struct {
 	whole          bool
+	notPython      func() error
 	linear         func() *regexp.Regexp
 	ascii, unicode func() *regexp2.Regexp
 }
@@ -105,7 +101,11 @@ func newMatcher(key patternKey) *matcher {
 		})
 	}
 	return &matcher{
-		whole:   key.whole,
+		whole: key.whole,
+		notPython: sync.OnceValue(func() error {
+			t := translate(key.source, target{ascii: true, backtracking: true})
+			return cmp.Or(t.notPython, t.err)
+		}),
 		ascii:   backtracker(true),
 		unicode: backtracker(false),
 		linear: sync.OnceValue(func() *regexp.Regexp {

@@ -98,6 +98,8 @@ func number(v any) (float64, bool) {
 // pythonText writes a scalar as Python's str() does.
 func pythonText(v any) string {
 	switch v := v.(type) {
+	case string:
+		return v
 	case nil:
 		return "None"
 	case bool:

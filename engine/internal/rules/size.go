@@ -3,6 +3,7 @@ package rules
 import (
 	"stack-lint/engine/internal/eval"
 	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/source"
 	"stack-lint/engine/internal/value"
 )
 
@@ -20,17 +21,17 @@ func (p *pass) checkSize(top *eval.Stack) {
 	if limits.Resources == 0 {
 		return
 	}
-	d := model.Errorf(model.RuleEngineLimit, t.Doc.File.Line(1), "the stack has more than %d resources, which %s refuses by default", limits.Resources, platform.Title)
+	tooMany := func(at source.Span) model.Diagnostic {
+		return model.Errorf(model.RuleEngineLimit, at, "the stack has more than %d resources, which %s refuses by default", limits.Resources, platform.Title)
+	}
 	if len(t.Resources.All) > limits.Resources {
-		d.Span = t.Resources.All[limits.Resources].Key
-		p.report(d)
+		p.report(tooMany(t.Resources.All[limits.Resources].Key))
 		return
 	}
 	total := 0
 	for _, r := range top.Resources.All {
 		if total += resourceCount(r); total > limits.Resources && limits.CountsNested {
-			d.Span = r.Span
-			p.report(d.As(model.Warning))
+			p.report(tooMany(r.Span).As(model.Warning))
 			return
 		}
 	}
