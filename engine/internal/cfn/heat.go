@@ -5,9 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"stack-lint/engine/internal/constraint"
 	"stack-lint/engine/internal/function"
 	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/syntax"
+	"stack-lint/engine/internal/value"
 	"stack-lint/schema"
 )
 
@@ -50,15 +52,36 @@ func heatLanguage(l *model.Language) {
 		"AWS::StackId":   {Kind: schema.String, PerStack: true, Meaning: "stack ARN", Doc: "The ARN of this stack."},
 		"AWS::Region":    {Kind: schema.String, Meaning: "region", Doc: "The region of the stack."},
 	}
-	l.Constraints, l.Finish = constraints, CheckHeatNames
+	l.Constraints, l.Finish = constraints, FinishHeat
 }
 
-// CheckHeatNames applies Heat's rules for the names of resources.
-func CheckHeatNames(t *model.Template) {
+// FinishHeat applies the rules that Heat has in all its dialects.
+func FinishHeat(t *model.Template) {
 	for _, r := range t.Resources.All {
 		if strings.Contains(r.Name, "/") {
 			t.Findings = append(t.Findings, model.Errorf(model.RuleStructure, r.Key, "the name of a resource cannot hold a slash"))
 		}
 	}
 	checkSharedNames(t)
+	for _, p := range t.Parameters.All {
+		if p.Type == function.ListParameter && len(p.Constraints) > 0 {
+			recheckBlankDefault(p, p.Node.Get(t.Language.ParameterKeys.For(model.RoleDefault).Name))
+		}
+	}
+}
+
+// recheckBlankDefault follows Heat, to which a list's default of "" is one empty item until it is used, and then none.
+func recheckBlankDefault(p *model.Parameter, written *syntax.Node) {
+	if !written.Is(syntax.String) || written.Text != "" {
+		return
+	}
+	p.Default, p.DefaultFindings = value.NewList().At(written.Span), nil
+	for _, c := range p.Constraints {
+		if broken := constraint.Check(&c.Constraint, []any{""}); broken != nil && c.Format == "" {
+			d := model.Errorf(model.RuleParameterValue, written.Span, "Heat checks the default of %s as a list of one empty item, which must %s; write []",
+				model.Quote(p.Name), broken.Expected)
+			p.Default, p.DefaultFindings = value.Of(value.Failed), []model.Diagnostic{d.Note(c.Span, "the constraint is declared here")}
+			return
+		}
+	}
 }

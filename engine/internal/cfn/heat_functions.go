@@ -81,6 +81,8 @@ var memberListToMap = &model.Function{
 		switch {
 		case !c.Expr.Arg.Index(0).Const.Is(value.String) || !c.Expr.Arg.Index(1).Const.Is(value.String):
 			return c.Malformed(nil, "the names of the key and the value must be written as strings")
+		case args[2].Empty() && (args[2].Is(value.String) || args[2].Is(value.Map)):
+			return c.Result(value.NewMap())
 		case !args[2].MayBe(schema.List):
 			return c.Want(args[2], "the third item", "a list")
 		case !args[2].Known():

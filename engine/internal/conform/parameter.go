@@ -17,10 +17,11 @@ func Default(p *model.Parameter, v *value.Value, report func(model.Fault)) *valu
 	return bind(p, v, subject, report, func(c *model.Constraint) bool { return c.Format == "" })
 }
 
-// UsedDefault applies the constraints that Default left out.
+// UsedDefault applies the constraints that Default left out. A list's length counts again,
+// since an engine may measure a default in another way before it is used.
 func UsedDefault(p *model.Parameter, report func(model.Fault)) *value.Value {
 	subject := func() string { return "the default of " + model.Quote(p.Name) }
-	return constrain(p, p.Default, subject, report, func(c *model.Constraint) bool { return c.Format != "" })
+	return constrain(p, p.Default, subject, report, func(c *model.Constraint) bool { return c.Format != "" || c.Length != nil && p.Default.Is(value.List) })
 }
 
 // Parameter converts and checks a value that is given to a parameter.

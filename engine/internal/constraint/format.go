@@ -51,10 +51,11 @@ monasca.notification neutron.address_scope neutron.flow_classifier neutron.lb.pr
 neutron.lbaas.loadbalancer neutron.lbaas.pool neutron.lbaas.provider neutron.network neutron.port
 neutron.port_pair neutron.port_pair_group neutron.qos_policy neutron.router neutron.security_group
 neutron.segment neutron.subnet neutron.subnetpool neutron.taas.tap_flow neutron.taas.tap_service nova.flavor
-nova.host nova.keypair nova.network nova.server octavia.flavor octavia.flavorprofile octavia.l7policy
-octavia.listener octavia.loadbalancer octavia.pool sahara.cluster sahara.cluster_template sahara.data_source
-sahara.image sahara.job_binary sahara.job_type sahara.plugin senlin.cluster senlin.policy senlin.policy_type
-senlin.profile senlin.profile_type test_constr trove.flavor zaqar.queue`
+nova.host nova.keypair nova.network nova.server octavia.availabilityzoneprofile octavia.flavor
+octavia.flavorprofile octavia.l7policy octavia.listener octavia.loadbalancer octavia.pool sahara.cluster
+sahara.cluster_template sahara.data_source sahara.image sahara.job_binary sahara.job_type sahara.plugin
+senlin.cluster senlin.policy senlin.policy_type senlin.profile senlin.profile_type test_constr trove.flavor
+zaqar.queue`
 
 // Formats lists the custom constraints that Heat 19 and later register, sorted.
 func Formats() []string { return slices.Clone(formatNames()) }

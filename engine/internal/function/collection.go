@@ -195,7 +195,9 @@ func replaceEntries(c *model.Call, original *value.Value, keys, values *value.Ma
 	var replaced value.MapBuilder
 	table := values.Map()
 	for _, field := range original.Entries() {
-		if name := keys.Get(field.Name); name.Opaque() {
+		if name := keys.Get(field.Name); name.Is(value.List) || name.Is(value.Map) {
+			return c.Want(name, "a new key", "a string")
+		} else if name.Opaque() {
 			return c.Unknown(schema.Map)
 		} else if !name.Missing() {
 			if text := name.Text(); text != field.Name && original.Field(text) != nil || replaced.Get(text) != nil {

@@ -6,6 +6,7 @@ import (
 
 	"stack-lint/engine/internal/limits"
 	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/syntax"
 	"stack-lint/engine/internal/value"
 	"stack-lint/schema"
 )
@@ -129,10 +130,13 @@ func Split(c *model.Call, delimiter, text *value.Value) *value.Value {
 // StrSplit cuts a text into a list, and may pick one item.
 var StrSplit = &model.Function{
 	Doc: "A text cut at a delimiter: the list of parts, or the part at an index.", Usage: "[delimiter, text, index]",
-	Takes: List, Calls: true,
 	Eval: func(c *model.Call) *value.Value {
 		args := c.Args.Parts()
-		switch {
+		switch arg := c.Expr.Arg; {
+		case arg.Is(syntax.String) || arg.Is(syntax.Map):
+			return c.Malformed(nil, "the argument must be a list, not %s", c.Args.Describe())
+		case !c.Args.MayBe(schema.List):
+			return c.Want(c.Args, "the argument", "a list")
 		case c.Args.Opaque():
 			return c.Unknown(schema.Any)
 		case len(args) < 2:

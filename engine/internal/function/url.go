@@ -17,22 +17,21 @@ var MakeURL = &model.Function{
 	Doc: "A URL built from its parts, each quoted as it must be.", Usage: "{scheme: https, host: name, port: 443, path: /, query: {key: value}}",
 	Takes: Map, Optional: urlParts, Unparsed: true,
 	Eval: func(c *model.Call) *value.Value {
+		// Up front, Heat checks nothing after the query.
+		pastQuery := false
 		for _, name := range urlParts {
 			part := c.Args.Get(name)
 			if part == nil {
 				continue
 			}
 			fail := c.Refuse
-			if part.Travelled() {
+			if part.Travelled() || pastQuery {
 				fail = c.Fail
 			}
 			if problem := urlPartFault(name, part); problem != "" {
 				return fail(part, "%s must %s", name, problem)
 			}
-			// Heat checks nothing after the query.
-			if name == "query" {
-				break
-			}
+			pastQuery = name == "query"
 		}
 		return Concat(c, urlPieces(c.Args))
 	},
@@ -78,10 +77,10 @@ func urlPieces(args *value.Value) []*value.Value {
 			quote(args.Get(name), safe)
 		}
 	}
-	if part("", "scheme", "+"); given("scheme") {
-		text(":")
+	if given("scheme") {
+		pieces = append(pieces, args.Get("scheme"), value.NewString(":"))
 	}
-	located := slices.ContainsFunc(urlParts[:5], given)
+	located := slices.ContainsFunc([]string{"username", "password", "host", "port"}, given) || impliesHost(args.Get("scheme"), args.Get("path"))
 	if located {
 		text("//")
 	}
@@ -89,8 +88,8 @@ func urlPieces(args *value.Value) []*value.Value {
 	if part(":", "password", ""); given("username") || given("password") {
 		text("@")
 	}
-	if host := args.Get("host"); host.Is(value.String) && strings.Contains(host.Str, ":") {
-		text("[" + percentEncode(strings.Trim(host.Str, "[]"), ":") + "]")
+	if host := args.Get("host"); host.Is(value.String) {
+		text(urlHost(host.Str))
 	} else {
 		quote(host, "")
 	}
@@ -109,6 +108,27 @@ func urlPieces(args *value.Value) []*value.Value {
 	}
 	part("#", "fragment", "/")
 	return pieces
+}
+
+// hostSchemes are those after which Python writes "//" even if there is no host.
+const hostSchemes = "file ftp git git+ssh gopher http https imap mms nfs nntp prospero rsync rtsp rtspu sftp shttp snews svn svn+ssh telnet wais ws wss"
+
+func impliesHost(scheme, path *value.Value) bool {
+	if scheme.Empty() || path != nil && strings.HasPrefix(path.Pieces()[0].Str, "//") {
+		return false
+	}
+	return scheme.Opaque() || slices.Contains(strings.Fields(hostSchemes), scheme.Str)
+}
+
+// urlHost quotes a host, with brackets around an IPv6 address and around nothing else.
+func urlHost(host string) string {
+	if strings.HasPrefix(host, "[") && strings.HasSuffix(host, "]") {
+		host = host[1 : len(host)-1]
+	}
+	if host = percentEncode(host, ":"); strings.Contains(host, ":") {
+		return "[" + host + "]"
+	}
+	return host
 }
 
 // percentEncode quotes all but the safe bytes. A safe space becomes "+".

@@ -27,6 +27,8 @@ var registryOptions = map[string][]string{
 
 var sinkKeys = model.Keys{List: []model.Key{{Name: "type"}, {Name: "target"}, {Name: "ttl"}}}
 
+const mapAsAlias = `an alias must name a type or a template, not a map; entries for single resources belong under "resources"`
+
 type environmentReader struct{ *model.EnvironmentFile }
 
 func (r environmentReader) report(d model.Diagnostic) { r.Findings = append(r.Findings, d) }
@@ -113,7 +115,7 @@ func (r environmentReader) registry(n *syntax.Node, resources []string, top bool
 		case target.Kind == syntax.Map && !top:
 			r.registry(target, append(resources[:len(resources):len(resources)], pair.Name), false, base)
 		case target.Kind == syntax.Map:
-			r.report(model.Errorf(model.RuleEnvironment, pair.Key.Span, "Heat ignores this map; entries for single resources belong under \"resources\"").As(model.Warning))
+			r.report(model.Errorf(model.RuleEnvironment, pair.Key.Span, mapAsAlias).As(model.Warning))
 		case !top && len(resources) == 0, top && pair.Name == "resources":
 			r.report(read.WrongKind(model.RuleEnvironment, pair, syntax.Map))
 		case target.Kind != syntax.String && target.Kind != syntax.Null:

@@ -123,6 +123,8 @@ type search struct {
 	resource string
 	ignore   *model.Alias
 	steps    int
+	// tried lists the names that were looked up.
+	tried []string
 }
 
 // mostSteps is far more aliases than a chain that ends has.
@@ -155,6 +157,7 @@ func covers(alias *model.Alias, name string) bool {
 
 // follow reports whether the name leads anywhere. If not, the Target is the name that the first way ends in.
 func (s *search) follow(name *value.Value) (model.Resolution, bool) {
+	s.tried = append(s.tried, name.Str)
 	deadEnd := model.Resolution{Target: name}
 	try := func(aliases []*model.Alias) (model.Resolution, bool) {
 		for _, alias := range aliases {

@@ -11,7 +11,7 @@ import (
 )
 
 func finish(t *model.Template) {
-	cfn.CheckHeatNames(t)
+	cfn.FinishHeat(t)
 	checkParameterGroups(t)
 	for _, r := range t.Resources.All {
 		if r.Keys[model.RoleExternalID] != nil && len(r.DependsOn) > 0 {

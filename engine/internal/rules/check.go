@@ -62,6 +62,7 @@ func (p *pass) resource(r *eval.Resource) {
 	if r.Type() != nil {
 		checkResourceRules(r)
 		checkFacade(r)
+		checkSent(r)
 	}
 	if child := r.Child(); child != nil {
 		p.stack(child)
