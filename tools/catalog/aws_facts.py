@@ -102,6 +102,12 @@ OVERRIDES: dict[str, Json] = {
         "x-open-attributes": True,
     },
     "AWS::CloudFormation::Stack": {"x-open-attributes": True},
+    # The reference says of these that updates are not supported; the schema is silent.
+    "AWS::EC2::Volume": {
+        "x-immutable-properties": [
+            f"/properties/{key}" for key in ("AvailabilityZone", "Encrypted", "KmsKeyId", "SnapshotId")
+        ],
+    },
     "AWS::ServiceCatalog::CloudFormationProvisionedProduct": {"x-open-attributes": True},
 }
 

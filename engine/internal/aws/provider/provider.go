@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"stack-lint/engine/internal/combinator"
+	"stack-lint/engine/internal/constraint"
 	"stack-lint/schema"
 )
 
@@ -59,5 +60,19 @@ func (p *provider) PlanChange(c schema.Change) []schema.Impact {
 	if len(impacts) > 0 {
 		p.naming(c.New.Type().Name).markClashes(c, impacts)
 	}
+	if c.New.Type().Name == "AWS::EC2::Volume" {
+		doubtVolumeRefusals(c, impacts)
+	}
 	return impacts
+}
+
+// doubtVolumeRefusals keeps a refusal certain only where one written value gives way to another. A setting
+// that is added may state what the volume has, and a replaced instance is usually in the zone of the old one.
+func doubtVolumeRefusals(c schema.Change, impacts []schema.Impact) {
+	written := func(v any) bool { return v != nil && constraint.Known(v) }
+	for i, impact := range impacts {
+		if impact.Effect == schema.Forbidden && (!written(c.Old.Get(impact.Path...)) || !written(c.New.Get(impact.Path...))) {
+			impacts[i].Uncertain = true
+		}
+	}
 }
