@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"stack-lint/internal/jsonpointer"
 )
 
 // formatVersion is the newest "x-format-version" that Decode understands.
@@ -30,8 +32,8 @@ var effectKeywords = []struct {
 
 type decoder struct {
 	*document
-	// decoded is keyed by pointer. It ties the knots of recursive schemas.
-	decoded map[string]*Property
+	// decoded is keyed by the identity of a schema. It ties the knots of recursive ones.
+	decoded map[uintptr]*Property
 }
 
 // Decode reads a schema file: JSON Schema in the shape of CloudFormation's
@@ -42,7 +44,7 @@ func Decode(data []byte) (*Type, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := decoder{doc, map[string]*Property{}}
+	d := decoder{doc, map[uintptr]*Property{}}
 	t := d.resourceType()
 	if d.err != nil {
 		return nil, d.err
@@ -52,31 +54,31 @@ func Decode(data []byte) (*Type, error) {
 
 func (d *decoder) resourceType() *Type {
 	o := d.object(d.root)
-	if n := o["x-format-version"]; d.integer(n) > formatVersion {
+	if n := o.get("x-format-version"); d.integer(n) > formatVersion {
 		d.fail(n, "this file needs a newer stack-lint: the newest format known here is %d", formatVersion)
 	}
 	t := &Type{
-		Name:           d.text(o["typeName"]),
-		Description:    d.text(o["description"]),
-		DocURL:         d.text(o["documentationUrl"]),
-		Support:        d.support(o["x-support"]),
+		Name:           d.text(o.get("typeName")),
+		Description:    d.text(o.get("description")),
+		DocURL:         d.text(o.get("documentationUrl")),
+		Support:        d.support(o.get("x-support")),
 		Properties:     d.property(d.root),
-		OpenAttributes: d.flag(o["x-open-attributes"]),
-		IDProperty:     d.text(o["x-id-property"]),
-		Implementation: d.text(o["x-implementation"]),
-		Succeeds:       d.texts(o["x-succeeds"]),
-		Placeholder:    d.flag(o["x-placeholder"]),
-		Stake:          d.stake(o["x-stake"]),
+		OpenAttributes: d.flag(o.get("x-open-attributes")),
+		IDProperty:     d.text(o.get("x-id-property")),
+		Implementation: d.text(o.get("x-implementation")),
+		Succeeds:       d.texts(o.get("x-succeeds")),
+		Placeholder:    d.flag(o.get("x-placeholder")),
+		Stake:          d.stake(o.get("x-stake")),
 	}
 	if t.Name == "" {
 		d.fail(d.root, `"typeName" is missing: give the name of the resource type`)
 	}
 	t.Properties.Kind, t.Properties.Description, t.Properties.Support = Map, "", Support{}
-	for _, n := range d.list(o["x-renames"]) {
+	for _, n := range d.list(o.get("x-renames")) {
 		t.Renames = append(t.Renames, d.rename(n))
 	}
 	for _, k := range effectKeywords {
-		for _, n := range d.list(o[k.keyword]) {
+		for _, n := range d.list(o.get(k.keyword)) {
 			path, _ := follow(t.Properties, d.propertyPath(n))
 			t.Updates = append(t.Updates, UpdateRule{Path: path, Effect: k.effect})
 		}
@@ -90,8 +92,8 @@ func (d *decoder) support(n node) Support {
 		return Support{}
 	}
 	o := d.object(n)
-	s := Support{Successor: d.text(o["successor"]), Since: d.integer(o["since"]), Retired: d.integer(o["retired"])}
-	if status, ok := o["status"]; ok {
+	s := Support{Successor: d.text(o.get("successor")), Since: d.integer(o.get("since")), Retired: d.integer(o.get("retired"))}
+	if status := o.get("status"); status.value != nil {
 		s.Status = Status(d.choice(status, statusWords))
 	}
 	return s
@@ -99,8 +101,8 @@ func (d *decoder) support(n node) Support {
 
 func (d *decoder) stake(n node) Stake {
 	o := d.object(n)
-	s := Stake{Loses: d.text(o["loses"])}
-	if weight, ok := o["weight"]; ok {
+	s := Stake{Loses: d.text(o.get("loses"))}
+	if weight := o.get("weight"); weight.value != nil {
 		s.Weight = Stateless + Weight(d.choice(weight, weightWords))
 	}
 	return s
@@ -108,11 +110,11 @@ func (d *decoder) stake(n node) Stake {
 
 func (d *decoder) rename(n node) Rename {
 	o := d.object(n)
-	if o["from"].value == nil {
+	if o.get("from").value == nil {
 		d.fail(n, `"from" is missing`)
 	}
-	r := Rename{From: d.propertyPath(o["from"])}
-	if to := o["to"]; to.value != nil {
+	r := Rename{From: d.propertyPath(o.get("from"))}
+	if to := o.get("to"); to.value != nil {
 		r.To = d.propertyPath(to)
 	}
 	return r
@@ -124,12 +126,12 @@ func (d *decoder) propertyPath(n node) []string {
 		d.fail(n, "expected a pointer such as %q", propertiesPointer+"name")
 		return nil
 	}
-	return splitPointer(pointer)[1:]
+	return jsonpointer.Split(pointer)[1:]
 }
 
 func (d *decoder) attributes(o object, properties *Property) map[string]*Attribute {
 	attributes := map[string]*Attribute{}
-	for _, n := range d.list(o["readOnlyProperties"]) {
+	for _, n := range d.list(o.get("readOnlyProperties")) {
 		path, p := follow(properties, d.propertyPath(n))
 		if slices.Contains(path, "*") {
 			continue // The items of a list have no attribute names.
@@ -140,15 +142,15 @@ func (d *decoder) attributes(o object, properties *Property) map[string]*Attribu
 		}
 		attributes[strings.Join(path, ".")] = a
 	}
-	declared := d.object(o["x-attributes"])
+	declared := d.object(o.get("x-attributes"))
 	for _, name := range declared.names() {
-		a := d.object(declared[name])
-		kind, _ := mainKind(d.kinds(a["type"]))
+		a := d.object(declared.get(name))
+		kind, _ := mainKind(d.kinds(a.get("type")))
 		attributes[name] = &Attribute{
 			Kind:        kind,
-			Description: d.text(a["description"]),
-			Support:     d.support(a["x-support"]),
-			Echo:        d.text(a["x-echo"]),
+			Description: d.text(a.get("description")),
+			Support:     d.support(a.get("x-support")),
+			Echo:        d.text(a.get("x-echo")),
 		}
 	}
 	if len(attributes) == 0 {

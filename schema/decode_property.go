@@ -8,29 +8,26 @@ import (
 )
 
 func (d *decoder) property(n node) *Property {
-	if p, ok := d.decoded[n.pointer]; ok {
-		return p
-	}
 	o, home := d.keywords(n)
-	if p, ok := d.decoded[home]; ok {
+	if p, ok := d.decoded[home]; ok && home != 0 {
 		return p
 	}
 	p := &Property{}
 	d.decoded[home] = p
 
-	p.Kind, p.Also = mainKind(d.kindsOf(o, map[string]bool{}))
-	p.Description = d.text(o["description"])
-	p.Default = plain(o["default"].value)
-	p.Support = d.support(o["x-support"])
+	p.Kind, p.Also = mainKind(d.kindsOf(o, map[uintptr]bool{}))
+	p.Description = d.text(o.get("description"))
+	p.Default = plain(o.get("default").value)
+	p.Support = d.support(o.get("x-support"))
 	if c := applicable(d.constraint(o, p.Kind), p.Kind); !reflect.ValueOf(c).IsZero() {
 		p.Constraints = append(p.Constraints, c)
 	}
-	for _, extra := range d.list(o["x-constraints"]) {
+	for _, extra := range d.list(o.get("x-constraints")) {
 		p.Constraints = append(p.Constraints, d.constraint(d.object(extra), p.Kind))
 	}
 	if p.Kind == List {
-		p.Element = d.element(o["items"])
-	} else if p.Kind == Map || n.pointer == "" {
+		p.Element = d.element(o.get("items"))
+	} else if p.Kind == Map || n.parent == nil {
 		d.fields(p, o)
 	}
 	return p
@@ -38,28 +35,25 @@ func (d *decoder) property(n node) *Property {
 
 // keywords returns a schema's keywords with references followed; those beside a
 // reference win. Schemas with the same home have the same keywords.
-func (d *decoder) keywords(n node) (o object, home string) {
-	o, home = object{}, n.pointer
-	var visited []string
+func (d *decoder) keywords(n node) (o object, home uintptr) {
 	for {
 		if _, ok := n.value.(bool); ok {
 			return o, home
 		}
-		if slices.Contains(visited, n.pointer) {
+		own := d.object(n)
+		if own == nil {
+			return o, home
+		}
+		if slices.ContainsFunc(o, func(layer *node) bool { return layer.identity() == n.identity() }) {
 			d.fail(n, "the references go round in a circle")
 			return o, home
 		}
-		visited = append(visited, n.pointer)
-		if len(o) == 0 {
-			home = n.pointer
+		o = append(o, own...)
+		ref := own.get("$ref")
+		if home == 0 && (ref.value == nil || len(n.value.(map[string]any)) > 1) {
+			home = n.identity()
 		}
-		own := d.object(n)
-		ref, isRef := own["$ref"]
-		delete(own, "$ref")
-		for key, v := range o {
-			own[key] = v
-		}
-		if o = own; !isRef {
+		if ref.value == nil {
 			return o, home
 		}
 		n = d.target(ref)
@@ -71,7 +65,7 @@ func (d *decoder) target(ref node) node {
 	pointer, err := url.PathUnescape(strings.TrimPrefix(text, "#"))
 	if err != nil || (text != "#" && !strings.HasPrefix(text, "#/")) {
 		d.fail(ref, `a reference must stay in this file, as in "#/definitions/Name"`)
-		return node{ref.pointer, true}
+		return node{value: true}
 	}
 	n, ok := d.find(pointer)
 	if !ok {
@@ -96,13 +90,13 @@ func (d *decoder) kinds(n node) []Kind {
 
 // kindsOf returns the kinds that a schema accepts, or nil for all. Alternatives
 // give the union of theirs.
-func (d *decoder) kindsOf(o object, visited map[string]bool) []Kind {
+func (d *decoder) kindsOf(o object, visited map[uintptr]bool) []Kind {
 	switch {
-	case o["type"].value != nil:
-		return d.kinds(o["type"])
-	case o["properties"].value != nil, o["patternProperties"].value != nil:
+	case o.get("type").value != nil:
+		return d.kinds(o.get("type"))
+	case o.get("properties").value != nil, o.get("patternProperties").value != nil:
 		return []Kind{Map}
-	case o["items"].value != nil:
+	case o.get("items").value != nil:
 		return []Kind{List}
 	}
 	var union []Kind
@@ -122,7 +116,7 @@ func (d *decoder) kindsOf(o object, visited map[string]bool) []Kind {
 }
 
 func (d *decoder) branches(o object) []node {
-	return slices.Concat(d.list(o["oneOf"]), d.list(o["anyOf"]), d.list(o["allOf"]))
+	return slices.Concat(d.list(o.get("oneOf")), d.list(o.get("anyOf")), d.list(o.get("allOf")))
 }
 
 func mainKind(kinds []Kind) (main Kind, also []Kind) {
@@ -146,30 +140,32 @@ func (d *decoder) element(n node) *Property {
 }
 
 func (d *decoder) fields(p *Property, o object) {
-	p.Required = slices.Compact(slices.Sorted(slices.Values(d.texts(o["required"]))))
+	p.Required = slices.Compact(slices.Sorted(slices.Values(d.texts(o.get("required")))))
 
-	additional, patterns := o["additionalProperties"], d.object(o["patternProperties"])
+	additional, patterns := o.get("additionalProperties"), d.object(o.get("patternProperties"))
+	keyPatterns := patterns.names()
 	closed := additional.value == false
-	if len(patterns) == 0 {
+	if len(keyPatterns) == 0 {
 		p.Element = d.element(additional)
-	} else if len(patterns) == 1 && closed {
+	} else if len(keyPatterns) == 1 && closed {
 		// Keys are not matched, so only a lone pattern says what every value is.
-		p.Element = d.element(patterns[patterns.names()[0]])
+		p.Element = d.element(patterns.get(keyPatterns[0]))
 	}
-	closed = closed && len(patterns) == 0
+	closed = closed && len(keyPatterns) == 0
 
-	if o["properties"].value == nil && !closed {
+	if o.get("properties").value == nil && !closed {
 		return
 	}
 	p.Open = !closed
-	declared := d.object(o["properties"])
-	p.Fields = make(map[string]*Property, len(declared))
-	for _, name := range declared.names() {
-		p.Fields[name] = d.property(declared[name])
+	declared := d.object(o.get("properties"))
+	names := declared.names()
+	p.Fields = make(map[string]*Property, len(names))
+	for _, name := range names {
+		p.Fields[name] = d.property(declared.get(name))
 	}
 	for _, branch := range d.branches(o) {
 		b, _ := d.keywords(branch)
-		for name := range d.object(b["properties"]) {
+		for _, name := range d.object(b.get("properties")).names() {
 			if p.Fields[name] == nil {
 				p.Fields[name] = &Property{}
 			}
@@ -179,38 +175,38 @@ func (d *decoder) fields(p *Property, o object) {
 
 func (d *decoder) constraint(o object, kind Kind) Constraint {
 	c := Constraint{
-		Pattern: d.text(o["pattern"]),
-		Whole:   d.flag(o["x-whole-pattern"]),
-		Unique:  d.flag(o["uniqueItems"]),
-		Format:  d.text(o["format"]),
+		Pattern: d.text(o.get("pattern")),
+		Whole:   d.flag(o.get("x-whole-pattern")),
+		Unique:  d.flag(o.get("uniqueItems")),
+		Format:  d.text(o.get("format")),
 	}
-	allowed := o["enum"]
-	if n := o["enumCaseInsensitive"]; n.value != nil {
+	allowed := o.get("enum")
+	if n := o.get("enumCaseInsensitive"); n.value != nil {
 		allowed, c.IgnoreCase = n, true
 	}
 	for _, n := range d.list(allowed) {
 		c.Allowed = append(c.Allowed, plain(n.value))
 	}
-	if n := o["const"]; n.value != nil {
+	if n := o.get("const"); n.value != nil {
 		c.Allowed = []any{plain(n.value)}
 	}
 
 	var r Bounds
-	r.Min, r.ExclusiveMin = d.bound(o["minimum"], o["exclusiveMinimum"])
-	r.Max, r.ExclusiveMax = d.bound(o["maximum"], o["exclusiveMaximum"])
+	r.Min, r.ExclusiveMin = d.bound(o.get("minimum"), o.get("exclusiveMinimum"))
+	r.Max, r.ExclusiveMax = d.bound(o.get("maximum"), o.get("exclusiveMaximum"))
 	if r.Min != nil || r.Max != nil {
 		c.Range = &r
 	}
 	least, most := lengthKeywords(kind)
-	if length := (Bounds{Min: d.number(o[least]), Max: d.number(o[most])}); length != (Bounds{}) {
+	if length := (Bounds{Min: d.number(o.get(least)), Max: d.number(o.get(most))}); length != (Bounds{}) {
 		c.Length = &length
 	}
-	if step := d.number(o["multipleOf"]); step != nil {
+	if step := d.number(o.get("multipleOf")); step != nil {
 		if *step == 0 {
-			d.fail(o["multipleOf"], "expected a number other than zero")
+			d.fail(o.get("multipleOf"), "expected a number other than zero")
 		}
 		c.Modulo = &Modulo{Step: *step}
-		if offset := d.number(o["x-offset"]); offset != nil {
+		if offset := d.number(o.get("x-offset")); offset != nil {
 			c.Modulo.Offset = *offset
 		}
 	}

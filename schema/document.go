@@ -7,9 +7,12 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
+
+	"stack-lint/internal/jsonpointer"
 )
 
 // DecodeError is a fault in a schema file.
@@ -31,12 +34,47 @@ func (e *DecodeError) Error() string {
 
 // node is a value in a schema file. Its value is nil if it is absent.
 type node struct {
-	pointer string
-	value   any
+	value any
+	// parent and step say where it is. Only a fault needs that spelt out.
+	parent *node
+	step   string
 }
 
-// object is the members of a JSON object.
-type object map[string]node
+func (n node) steps() []string {
+	if n.parent == nil {
+		return nil
+	}
+	return append(n.parent.steps(), n.step)
+}
+
+// identity tells one JSON object from another that has the same members. It is 0 for any other value.
+func (n node) identity() uintptr {
+	if members, ok := n.value.(map[string]any); ok {
+		return reflect.ValueOf(members).Pointer()
+	}
+	return 0
+}
+
+// object is the members of a JSON object, and behind them those of the objects that it refers to.
+type object []*node
+
+func (o object) get(key string) node {
+	for _, layer := range o {
+		if v, ok := layer.value.(map[string]any)[key]; ok {
+			return node{v, layer, key}
+		}
+	}
+	return node{}
+}
+
+// names are sorted so that the first fault is the same on every run.
+func (o object) names() (names []string) {
+	for _, layer := range o {
+		names = slices.AppendSeq(names, maps.Keys(layer.value.(map[string]any)))
+	}
+	slices.Sort(names)
+	return names
+}
 
 // document reads typed values from a schema file. It keeps the first fault and
 // answers with zero values, so that callers need not check each read.
@@ -65,7 +103,7 @@ func parseDocument(data []byte) (*document, error) {
 
 func (d *document) fail(n node, format string, args ...any) {
 	if d.err == nil {
-		d.err = &DecodeError{Pointer: n.pointer, Message: fmt.Sprintf(format, args...)}
+		d.err = &DecodeError{Pointer: jsonpointer.Join(n.steps()...), Message: fmt.Sprintf(format, args...)}
 	}
 }
 
@@ -104,9 +142,13 @@ func (d *document) integer(n node) int {
 }
 
 func (d *document) list(n node) []node {
-	var items []node
-	for i, v := range expect[[]any](d, n, "a list") {
-		items = append(items, node{n.pointer + "/" + strconv.Itoa(i), v})
+	values := expect[[]any](d, n, "a list")
+	if len(values) == 0 {
+		return nil
+	}
+	items, parent := make([]node, len(values)), n
+	for i, v := range values {
+		items[i] = node{v, &parent, strconv.Itoa(i)}
 	}
 	return items
 }
@@ -120,16 +162,11 @@ func (d *document) texts(n node) []string {
 }
 
 func (d *document) object(n node) object {
-	raw := expect[map[string]any](d, n, "an object")
-	members := make(object, len(raw))
-	for key, v := range raw {
-		members[key] = node{n.pointer + "/" + escapeStep(key), v}
+	if expect[map[string]any](d, n, "an object") == nil {
+		return nil
 	}
-	return members
+	return object{new(n)}
 }
-
-// names are sorted so that the first fault is the same on every run.
-func (o object) names() []string { return slices.Sorted(maps.Keys(o)) }
 
 // choice returns the place of a word among the options.
 func (d *document) choice(n node, options []string) int {
@@ -142,11 +179,11 @@ func (d *document) choice(n node, options []string) int {
 
 // find follows a JSON pointer from the root.
 func (d *document) find(pointer string) (node, bool) {
-	v := d.root.value
-	for _, step := range splitPointer(pointer) {
-		v = child(v, step)
+	n := d.root
+	for _, step := range jsonpointer.Split(pointer) {
+		n = node{child(n.value, step), new(n), step}
 	}
-	return node{pointer, v}, v != nil
+	return n, n.value != nil
 }
 
 // plain turns decoded JSON into plain data.
@@ -174,16 +211,4 @@ func plain(v any) any {
 		return members
 	}
 	return v
-}
-
-func escapeStep(step string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(step, "~", "~0"), "/", "~1")
-}
-
-func splitPointer(pointer string) []string {
-	steps := strings.Split(pointer, "/")[1:]
-	for i, step := range steps {
-		steps[i] = strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~")
-	}
-	return steps
 }

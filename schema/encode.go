@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"stack-lint/internal/jsonpointer"
 )
 
 // members is a JSON object under construction.
@@ -106,7 +108,7 @@ func (e *encoder) property(p *Property, name string) members {
 		for n := 2; e.definitions[key] != nil; n++ {
 			key = base + strconv.Itoa(n)
 		}
-		e.refs[p] = "#/definitions/" + escapeStep(key)
+		e.refs[p] = "#" + jsonpointer.Join("definitions", key)
 		e.definitions[key] = true // Reserves the name while the fields are written.
 		e.definitions[key] = e.inline(p, name)
 	}
@@ -258,10 +260,4 @@ func encodeAttributes(attributes map[string]*Attribute) members {
 	return all
 }
 
-func pointerTo(path []string) string {
-	steps := make([]string, len(path))
-	for i, step := range path {
-		steps[i] = escapeStep(step)
-	}
-	return propertiesPointer + strings.Join(steps, "/")
-}
+func pointerTo(path []string) string { return "/properties" + jsonpointer.Join(path...) }

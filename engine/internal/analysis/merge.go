@@ -17,9 +17,9 @@ func Merge(findings []model.Diagnostic) []model.Diagnostic {
 	merged := explain(slices.Clone(findings))
 	for i := range merged {
 		d := &merged[i]
-		d.Span, d.Related = firstLine(d.Span), slices.Clone(d.Related)
+		d.Span, d.Related = d.Span.FirstLine(), slices.Clone(d.Related)
 		for j := range d.Related {
-			d.Related[j].Span = firstLine(d.Related[j].Span)
+			d.Related[j].Span = d.Related[j].Span.FirstLine()
 		}
 	}
 	slices.SortStableFunc(merged, func(a, b model.Diagnostic) int {
@@ -77,12 +77,4 @@ func explain(findings []model.Diagnostic) []model.Diagnostic {
 		}
 	}
 	return slices.DeleteFunc(findings, func(d model.Diagnostic) bool { return d.OnlyExplains })
-}
-
-// firstLine cuts a span short at the end of its first line, since a long underline hides the text that it is about.
-func firstLine(span source.Span) source.Span {
-	if end := strings.IndexAny(span.Text(), "\r\n"); end >= 0 {
-		span.End = span.Start + int32(end)
-	}
-	return span
 }

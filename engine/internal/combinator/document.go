@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"stack-lint/internal/jsonpointer"
 )
 
 // object is a JSON object: a schema, or a value.
@@ -25,8 +27,7 @@ func (d *document) target(ref string) any {
 		return nil
 	}
 	var node any = d.root
-	for _, step := range strings.Split(pointer, "/")[1:] {
-		step = strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~")
+	for _, step := range jsonpointer.Split(pointer) {
 		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(asList(node)) {
 			node = asList(node)[i]
 		} else {

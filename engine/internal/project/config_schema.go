@@ -14,6 +14,7 @@ import (
 
 	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/syntax"
+	"stack-lint/internal/jsonpointer"
 )
 
 // ConfigSchema is the JSON Schema of the configuration file.
@@ -50,13 +51,8 @@ func checkShape(root *syntax.Node) *model.Diagnostic {
 }
 
 func explain(root *syntax.Node, e *jsonschema.ValidationError) model.Diagnostic {
-	var path []string
-	for _, step := range strings.Split(e.InstanceLocation, "/")[1:] {
-		if text, err := url.PathUnescape(step); err == nil {
-			step = text
-		}
-		path = append(path, strings.NewReplacer("~1", "/", "~0", "~").Replace(step))
-	}
+	pointer, _ := url.PathUnescape(e.InstanceLocation) // the library escaped it
+	path := jsonpointer.Split(pointer)
 	n := root.Lookup(path)
 	if n == nil {
 		n = root

@@ -12,6 +12,7 @@ import (
 
 	"stack-lint/engine/internal/source"
 	"stack-lint/engine/internal/syntax"
+	"stack-lint/internal/jsonpointer"
 )
 
 // filesKey holds the other files that a schema refers to, by path within the
@@ -43,7 +44,7 @@ func (b *bundle) parse(file *source.File) *syntax.Node {
 		}
 	}
 	if doc.Root != nil && !doc.Root.Is(syntax.Map) {
-		b.report(firstLine(doc.Root.Span), `a schema file is an object with "typeName" and "properties"`)
+		b.report(doc.Root.Span.FirstLine(), `a schema file is an object with "typeName" and "properties"`)
 		return nil
 	}
 	return doc.Root
@@ -127,10 +128,10 @@ func (b *bundle) reference(ref *syntax.Node) string {
 	if path != b.root.Span.File.Path {
 		var key string
 		document, key = b.include(path, ref.Span)
-		prefix = "/" + filesKey + "/" + strings.NewReplacer("~", "~0", "/", "~1").Replace(key)
+		prefix = jsonpointer.Join(filesKey, key)
 	}
 	pointer := link.Fragment
-	if document != nil && (pointer != "" && pointer[0] != '/' || document.Lookup(splitPointer(pointer)) == nil) {
+	if document != nil && (pointer != "" && pointer[0] != '/' || document.Lookup(jsonpointer.Split(pointer)) == nil) {
 		b.report(ref.Span, "%s has nothing at %q", filepath.Base(path), "#"+pointer)
 	}
 	return "#" + strings.ReplaceAll(prefix+pointer, "%", "%25")
@@ -166,20 +167,5 @@ func (b *bundle) locate(steps []string) source.Span {
 	for n.Lookup(steps) == nil {
 		steps = steps[:len(steps)-1]
 	}
-	return firstLine(n.Lookup(steps).Span)
-}
-
-func firstLine(span source.Span) source.Span {
-	if end := strings.IndexAny(span.Text(), "\r\n"); end >= 0 {
-		span.End = span.Start + int32(end)
-	}
-	return span
-}
-
-func splitPointer(pointer string) []string {
-	steps := strings.Split(pointer, "/")[1:]
-	for i, step := range steps {
-		steps[i] = strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~")
-	}
-	return steps
+	return n.Lookup(steps).Span.FirstLine()
 }

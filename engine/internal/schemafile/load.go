@@ -18,6 +18,7 @@ import (
 
 	"stack-lint/engine/internal/source"
 	"stack-lint/engine/internal/syntax"
+	"stack-lint/internal/jsonpointer"
 	"stack-lint/schema"
 )
 
@@ -153,7 +154,7 @@ func (b *bundle) load(fs source.FS, path string) {
 		decoded, err = schema.Decode(t.text)
 	}
 	if fault, ok := errors.AsType[*schema.DecodeError](err); ok {
-		b.report(b.locate(splitPointer(fault.Pointer)), "%s", fault.Message)
+		b.report(b.locate(jsonpointer.Split(fault.Pointer)), "%s", fault.Message)
 		return
 	} else if err != nil {
 		b.report(b.locate(nil), "%v", err)

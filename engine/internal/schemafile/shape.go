@@ -11,6 +11,8 @@ import (
 	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"stack-lint/internal/jsonpointer"
 )
 
 //go:embed meta.json
@@ -42,7 +44,7 @@ func (b *bundle) reportLeaves(fault *jsonschema.ValidationError) {
 		return
 	}
 	pointer, _ := url.PathUnescape(fault.InstanceLocation)
-	steps := splitPointer(pointer)
+	steps := jsonpointer.Split(pointer)
 	subject := "the file"
 	for _, step := range slices.Backward(steps) {
 		if subject = fmt.Sprintf("%q", step); strings.Trim(step, "0123456789") != "" {

@@ -59,6 +59,14 @@ func (s Span) Valid() bool { return s.File != nil }
 // Text returns the source text of the span.
 func (s Span) Text() string { return s.File.Text[s.Start:s.End] }
 
+// FirstLine cuts the span short at the end of its first line, since a long underline hides the text that it is about.
+func (s Span) FirstLine() Span {
+	if end := strings.IndexAny(s.Text(), "\r\n"); end >= 0 {
+		s.End = s.Start + int32(end)
+	}
+	return s
+}
+
 // Contains reports whether an offset is in the span or just after it, as a cursor may be.
 func (s Span) Contains(offset int) bool {
 	return s.File != nil && int(s.Start) <= offset && offset <= int(s.End)
