@@ -8,12 +8,7 @@ if ! nvim --clean --headless -c 'if has("nvim-0.12") | quit | else | cquit | end
 	[[ -x $tools/bin/nvim ]] || micromamba create --quiet --yes --prefix "$tools" --channel conda-forge 'nvim>=0.12'
 	PATH="$tools/bin:$PATH"
 fi
-if ! command -v luacheck >/dev/null; then
-	as_root=()
-	[[ $(id -u) == 0 ]] || as_root=(sudo)
-	"${as_root[@]}" apt-get update -qq
-	"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends lua-check
-fi
+command -v luacheck >/dev/null || .ci/apt-install lua-check
 
 (cd editors/neovim && luacheck --quiet .)
 
