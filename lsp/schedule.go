@@ -11,9 +11,8 @@ import (
 const (
 	// pause is how long after the last edit has been checked the files that depend on it are checked.
 	pause = 150 * time.Millisecond
-	// lookShare keeps looking at the disk to one part in so many of a core, however busy a large project is.
-	lookShare        = 50
-	longestLookDelay = 2 * time.Second
+	// After a look at the disk comes a rest of lookShare times as long, so that a large and busy project costs little.
+	lookShare, longestRest = 50, 2 * time.Second
 )
 
 // scheduler is the work that waits for the goroutine that publishes diagnostics.
@@ -25,9 +24,8 @@ type scheduler struct {
 	edited map[string]bool
 	// due is when to check all open files, or zero. It stays set until that is done.
 	due time.Time
-	// lookAt is when to see whether the disk has changed, or zero, and lookCost how long that last took.
-	lookAt   time.Time
-	lookCost time.Duration
+	// lookAt is when to see whether the disk has changed, or zero. It is never before restUntil.
+	lookAt, restUntil time.Time
 	// interrupt cancels the work that has been started.
 	interrupt context.CancelFunc
 }
@@ -52,7 +50,7 @@ func (q *scheduler) changed(path string) {
 func (q *scheduler) suspect() {
 	q.signal(func() {
 		if q.lookAt.IsZero() {
-			q.lookAt = time.Now().Add(max(pause, min(lookShare*q.lookCost, longestLookDelay)))
+			q.lookAt = time.Now().Add(max(pause, time.Until(q.restUntil)))
 		}
 	})
 }
@@ -133,7 +131,7 @@ func (q *scheduler) look(stale func() bool) {
 	if stale() {
 		q.changed("")
 	}
-	q.signal(func() { q.lookCost = time.Since(started) })
+	q.signal(func() { q.restUntil = time.Now().Add(min(lookShare*time.Since(started), longestRest)) })
 }
 
 func (s *server) guarded(work func()) {
