@@ -168,6 +168,11 @@ func (a *area) oldCommit(revision string) (*oldVersion, error) {
 		a.snapshot.watches.set(repo, func() bool { return repo.Stamp() != r.stamp })
 		id, name, err = r.id, r.name, r.err
 	}
+	if getenv := w.options.Getenv; revision == "" && getenv != nil && errors.Is(err, git.ErrNotInstalled) {
+		if named := project.FindBase(getenv, a.checkout, ""); named.By != "" {
+			return nil, fmt.Errorf("cannot read the base that %s names: %w; install it, or pass --no-base", named.By, err)
+		}
+	}
 	switch {
 	case revision == "" && (errors.Is(err, git.ErrNoRepository) || errors.Is(err, git.ErrNoCommits)):
 		return &oldVersion{note: fmt.Sprintf("validating only: %v, so there is no old version to compare with", err)}, nil

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"strings"
 
 	"stack-lint/engine/internal/analysis"
 	"stack-lint/engine/internal/project"
@@ -57,6 +58,10 @@ func (s *Snapshot) configIn(dir string) (*project.Config, error) {
 
 func (s *Snapshot) readConfig(path string) (*source.File, error) {
 	if !s.exists(path) {
+		// Passing over it would silently turn off what it protects.
+		if misnamed := strings.TrimSuffix(path, ".yaml") + ".yml"; s.exists(misnamed) {
+			return nil, &ConfigError{locate(source.NewFile(misnamed, "").Span(0, 0)), "this file is not read; rename it to " + project.ConfigName}
+		}
 		return nil, fs.ErrNotExist
 	}
 	if top := s.checkoutOf(filepath.Dir(path)); top != "" {
@@ -75,10 +80,14 @@ func (w *Workspace) parseConfig(file *source.File) (*project.Config, error) {
 	if config, known := w.configs.get(file.Path); known && sameText(config.File, file) {
 		return config, nil
 	}
-	config, fault := project.ReadConfig(file, project.Vocabulary{Rules: ruleNames(), Release: analysis.Platform("heat").Release})
+	config, fault := project.ReadConfig(file, vocabulary())
 	if fault != nil {
 		return nil, &ConfigError{locate(fault.Span), fault.Message}
 	}
 	w.configs.set(file.Path, config)
 	return config, nil
+}
+
+func vocabulary() project.Vocabulary {
+	return project.Vocabulary{Rules: ruleNames(), Release: analysis.Platform("heat").Release}
 }

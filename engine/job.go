@@ -26,6 +26,11 @@ type job struct {
 	namesake string
 	// forAliases are the environments that were inferred from their aliases alone.
 	forAliases []string
+	// statedIn is the configuration that states the stack, if one does, and asStated what it says.
+	statedIn *project.Config
+	asStated project.Stack
+	// given are the parameters that the options give to both versions.
+	given map[string]string
 
 	// These are set when the job is prepared and run.
 	old     *oldVersion
@@ -33,6 +38,8 @@ type job struct {
 	extra   []model.Diagnostic
 	// borrowed is set if the old version has files that the base lacks under those names.
 	borrowed bool
+	// restatedAt is where the configuration now deploys the stack differently, if it does.
+	restatedAt source.Span
 	*outcome
 }
 
@@ -40,6 +47,7 @@ type job struct {
 type outcome struct {
 	inputs      string
 	types       any
+	config      *source.File
 	diagnostics []model.Diagnostic
 	plan        *plan.Result
 	reads       map[string]*source.File
@@ -54,7 +62,7 @@ func (j *job) prepare(m mode) (err error) {
 	s := j.area.snapshot
 	j.request = analysis.Request{
 		Platform: j.platform, Cache: s.workspace.cache, Release: j.Release, Inferred: j.inferred, Unedited: m == asRoot,
-		New: analysis.Version{Files: j.area.files, Template: j.Template, Environments: j.Environments, Parameters: j.Parameters},
+		New: analysis.Version{Files: j.area.files, Template: j.Template, Environments: j.Environments, Parameters: j.Parameters, Written: j.ParameterValues},
 	}
 	j.request.Types, j.extra = s.typesIn(j.platform, filepath.Dir(j.subject()))
 	if j.old, err = j.area.old(j.Base); err != nil || j.Template == "" {
@@ -79,58 +87,23 @@ func (j *job) subject() string {
 	return j.Template
 }
 
-func (j *job) oldVersion() *analysis.Version {
-	laid := map[string]*source.File{}
-	formerPath := func(path string) string {
-		former := j.old.nameOf(j.area, path)
-		if former == path || former == "" || filepath.Dir(former) != filepath.Dir(path) {
-			return former
-		}
-		// Within one folder the old text can take the new name, which lets the plan point at the edited line.
-		if file, err := j.old.files.Read(former); err == nil {
-			laid[path] = file.WithPath(path)
-		}
-		return path
-	}
-	v := &analysis.Version{Files: source.Overlay{Files: laid, Base: j.old.files}, Template: cmp.Or(formerPath(j.Template), j.Template), Parameters: j.Parameters}
-	for _, path := range j.Environments {
-		switch former := formerPath(path); {
-		case former != "":
-			v.Environments = append(v.Environments, former)
-		case j.inferred && path != j.namesake:
-			// This is a new way to deploy the template, and no edit of one that exists.
-			laid[path], _ = j.area.files.Read(path)
-			v.Environments = append(v.Environments, path)
-		}
-	}
-	j.borrowed = len(laid) > 0
-	if j.inferred && j.namesake == "" {
-		renamed := mapped(j.Environments, func(path string) string { return j.old.nameOf(j.area, path) })
-		for _, path := range project.Namesakes(cmp.Or(j.old.nameOf(j.area, j.Template), j.Template), j.old.gone()) {
-			if !slices.Contains(renamed, path) {
-				v.Environments = append(v.Environments, path)
-			}
-		}
-	}
-	return v
-}
-
 // run analyses the job, unless the workspace has an outcome that still holds.
 func (j *job) run() {
 	w := j.area.snapshot.workspace
 	slot := fmt.Sprintf("%q %q %q", j.Name, j.Template, j.Environments)
 	inputs := fmt.Sprintf("%s %d %v %v %q %s", j.platform.Name, j.Release, j.inferred, j.request.Unedited, j.Parameters, j.old.commit)
 	if old := j.request.Old; old != nil {
-		inputs += fmt.Sprintf("%q %q", old.Template, old.Environments)
+		inputs += fmt.Sprintf("%q %q %q", old.Template, old.Environments, old.Parameters)
 	}
-	types := j.request.Types
+	// Findings may point into the configuration.
+	types, config := j.request.Types, j.Spans[j.Template].File
 	lasting := (j.request.Old == nil || j.old.commit != "" && !j.borrowed) && (types == nil || reflect.ValueOf(types).Comparable())
-	if kept, known := w.outcomes.get(slot); lasting && known && kept.inputs == inputs && kept.types == types && !kept.differsIn(j.area.files) {
+	if kept, known := w.outcomes.get(slot); lasting && known && kept.inputs == inputs && kept.types == types && kept.config == config && !kept.differsIn(j.area.files) {
 		j.outcome = kept
 		return
 	}
 	j.outcome = j.analyse()
-	j.inputs, j.types = inputs, types
+	j.inputs, j.types, j.config = inputs, types, config
 	if lasting && len(j.old.failures.all()) == 0 {
 		w.outcomes.set(slot, j.outcome)
 	}
@@ -188,6 +161,9 @@ func (j *job) lacks(parameter string) bool {
 // findings adds to the outcome's findings those about the job's settings.
 func (j *job) findings() []model.Diagnostic {
 	found := slices.Concat(j.diagnostics, j.extra)
+	for i := range found {
+		found[i] = j.blameStatement(found[i])
+	}
 	for name, at := range j.ParameterKeys {
 		if j.lacks(name) {
 			d := model.Errorf(model.RuleUndefinedParameter, at, "%s has no parameter %s", filepath.Base(j.Template), model.Quote(name))

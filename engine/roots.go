@@ -170,12 +170,13 @@ func (sel *selection) deployments(template string, meant bool) (jobs []*job) {
 	options, e := sel.snapshot.workspace.options, sel.x.Lookup(template)
 	own := project.Stack{Template: template, Settings: sel.snapshot.configOf(template).Settings}
 	add := func(stack project.Stack, pairing string) *job {
-		j := &job{area: sel.area, Stack: stack, pairing: pairing}
-		j.Parameters = map[string]string{}
+		j := &job{area: sel.area, Stack: stack, pairing: pairing, given: map[string]string{}}
+		j.Parameters, j.ParameterValues = map[string]string{}, maps.Clone(stack.ParameterValues)
 		maps.Copy(j.Parameters, stack.Parameters)
 		for name, value := range options.Parameters {
 			if meant || e != nil && sel.x.Declares(e, name) {
-				j.Parameters[name] = value
+				j.Parameters[name], j.given[name] = value, value
+				delete(j.ParameterValues, name)
 			}
 		}
 		sel.choosePlatform(j, e)
@@ -196,7 +197,8 @@ func (sel *selection) deployments(template string, meant bool) (jobs []*job) {
 		add(own, "environments as given")
 	case len(stated) > 0:
 		for _, stack := range stated {
-			add(stack, "stated in "+project.ConfigName)
+			j := add(stack, "stated in "+project.ConfigName)
+			j.statedIn, j.asStated = sel.snapshot.configOf(stack.Spans[template].File.Path), stack
 		}
 	case e == nil || e.Kind != project.Template:
 		add(own, "not known as a template")
@@ -212,6 +214,9 @@ func (sel *selection) deployments(template string, meant bool) (jobs []*job) {
 
 func (sel *selection) choosePlatform(j *job, template *project.Entry) {
 	name := cmp.Or(sel.snapshot.workspace.options.Platform, j.Platform)
+	if template != nil {
+		name = sel.x.Heeded(name, template)
+	}
 	for _, path := range j.Environments {
 		if env := sel.x.Lookup(path); name == "" && template != nil && template.Platform == "" && env != nil && env.Kind == project.Environment {
 			name = env.Platform

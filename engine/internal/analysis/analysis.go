@@ -58,6 +58,8 @@ type Version struct {
 	Template     string
 	Environments []string
 	Parameters   map[string]string
+	// Written says where the values of Parameters are written, for those that come from a file.
+	Written map[string]source.Span
 	// Masked lists the parameters that have a value that is not known, and MaskedDefaults
 	// those that have one as their default at any depth.
 	Masked, MaskedDefaults []string
@@ -81,7 +83,7 @@ type Result struct {
 func (r *Request) input(v *Version) eval.Input {
 	return eval.Input{
 		Files: load.New(r.Cache, v.Files, r.Platform), Types: r.Cache.Provider(r.Platform, r.Types),
-		Template: v.Template, Environments: v.Environments, Parameters: v.Parameters,
+		Template: v.Template, Environments: v.Environments, Parameters: v.Parameters, Written: v.Written,
 		Masked: v.Masked, MaskedDefaults: v.MaskedDefaults,
 	}
 }

@@ -28,6 +28,8 @@ type Input struct {
 	// Parameters win over the environments. Masked ones have a value that is not known.
 	Parameters map[string]string
 	Masked     []string
+	// Written says where the values of Parameters are written, for those that come from a file.
+	Written map[string]source.Span
 	// MaskedDefaults have a value that is not known wherever they are not given one.
 	MaskedDefaults []string
 	// Previous returns the old version, for what an update remembers of it. It may be nil, or return nil.
@@ -99,7 +101,7 @@ func New(in Input) (*Stack, error) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(in.Parameters)) {
 		if p := template.Parameters.Get(name); p != nil {
-			s.given[name] = value.Field{Name: name, Value: value.NewString(in.Parameters[name]).At(p.Key)}
+			s.given[name] = value.Field{Name: name, Value: value.NewString(in.Parameters[name]).At(cmp.Or(in.Written[name], p.Key))}
 		}
 	}
 	s.declare()

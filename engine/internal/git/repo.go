@@ -18,16 +18,23 @@ import (
 
 // The errors that callers tell apart with errors.Is.
 var (
-	ErrNoRepository    = errors.New("not in a git repository")
-	ErrNoCommits       = errors.New("the branch has no commits yet")
-	ErrUnknownRevision = errors.New("unknown revision")
-	ErrShallow         = errors.New("the clone is shallow")
-	ErrTimeout         = errors.New("git did not answer")
+	ErrNoRepository = errors.New("not in a git repository")
+	// ErrNotInstalled also matches ErrNoRepository, since without git a checkout is only a folder.
+	ErrNotInstalled    error = notInstalled{}
+	ErrNoCommits             = errors.New("the branch has no commits yet")
+	ErrUnknownRevision       = errors.New("unknown revision")
+	ErrShallow               = errors.New("the clone is shallow")
+	ErrTimeout               = errors.New("git did not answer")
 	// ErrElsewhere is for a file of which the repository has no old version to
 	// give, nor word that it was absent: one in a submodule, outside the
 	// repository, or encrypted.
 	ErrElsewhere = errors.New("it is in a submodule or outside the repository")
 )
+
+type notInstalled struct{}
+
+func (notInstalled) Error() string        { return "git is not installed" }
+func (notInstalled) Is(target error) bool { return target == ErrNoRepository }
 
 // Repo is a working tree and its repository. It is safe for concurrent use.
 type Repo struct {
@@ -57,7 +64,7 @@ func open(dir string, patience time.Duration) (*Repo, error) {
 	lines := strings.Split(strings.TrimSuffix(output, "\n"), "\n")
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
-		return nil, fmt.Errorf("%w: git is not installed", ErrNoRepository)
+		return nil, ErrNotInstalled
 	case err != nil && (strings.Contains(err.Error(), "not a git repository") || strings.Contains(err.Error(), "must be run in a work tree")):
 		return nil, ErrNoRepository
 	case err != nil:

@@ -14,6 +14,9 @@ import (
 // of REV and HEAD, and "A...B" that of A and B.
 func (r *Repo) Resolve(rev string) (commit string, err error) {
 	left, right, isRange := strings.Cut(rev, "...")
+	if from, _, twoDots := strings.Cut(rev, ".."); twoDots && !isRange {
+		return "", fmt.Errorf("%w %q; a base is one revision, so write %q, or %q for where the branch began", ErrUnknownRevision, rev, from, from+"...")
+	}
 	if !isRange {
 		return r.commit(rev)
 	}

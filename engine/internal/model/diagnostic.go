@@ -62,6 +62,11 @@ type Loss struct {
 	Address, Type string
 	// Span is the resource's name, in the new version if it is still there.
 	Span source.Span
+	// Owners are the names of the resources that hold it, and Chain leads to it from the edit.
+	Owners []source.Span
+	Chain  []Related
+	// Stateless means that it holds nothing.
+	Stateless bool
 }
 
 // Fix is a set of edits that mends a finding.

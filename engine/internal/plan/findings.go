@@ -141,10 +141,19 @@ func (p *planner) finding(edit source.Span, harms []harm) model.Diagnostic {
 	}
 	for _, h := range harms {
 		if lead.rule != model.RuleForbiddenUpdate && !h.cause.refusal {
-			d.Losses = append(d.Losses, model.Loss{Address: h.resource().Address, Type: typeName(h.resource()), Span: h.resource().Span})
+			d.Losses = append(d.Losses, p.loss(h))
 		}
 	}
 	return d
+}
+
+func (p *planner) loss(h harm) model.Loss {
+	r := h.resource()
+	loss := model.Loss{Address: r.Address, Type: typeName(r), Span: r.Span, Chain: h.cause.Chain, Stateless: h.stake.Weight == schema.Stateless && !h.cause.fails}
+	for owner := r.Stack.Owner; owner != nil; owner = owner.Stack.Owner {
+		loss.Owners = append(loss.Owners, cmp.Or(p.after.At(owner.Address), owner).Span)
+	}
+	return loss
 }
 
 // withoutOwners leaves out the stacks and groups that are named anyway, as what something is inside.

@@ -81,7 +81,9 @@ func Classify(f *source.File) Class {
 			return Class{Kind: Template, Platform: heat}
 		}
 		return Class{Kind: Template}
-	case has("resource_registry", "parameter_defaults"):
+	case slices.ContainsFunc(keys, func(key string) bool {
+		return spell.OneApart(key, "resource_registry") || spell.OneApart(key, "parameter_defaults")
+	}):
 		return Class{Kind: Environment, Platform: heat}
 	case has("resources") && only(hotSections...) && len(typeNames(f.Text, "type", "OS::")) > 0:
 		return Class{Kind: Template, Platform: heat}

@@ -43,8 +43,8 @@ type Stack struct {
 	Settings
 	// Spans holds where each path is written.
 	Spans map[string]source.Span
-	// ParameterKeys holds where each parameter's name is written.
-	ParameterKeys map[string]source.Span
+	// ParameterKeys and ParameterValues hold where each parameter's name and value are written.
+	ParameterKeys, ParameterValues map[string]source.Span
 }
 
 // Vocabulary is what a configuration may name.
@@ -117,7 +117,7 @@ func (r *configReader) patterns(list *syntax.Node) (patterns []string) {
 
 func (r *configReader) stack(n *syntax.Node, common Settings) Stack {
 	s := Stack{Name: present(n.Get("name")).Text, Settings: r.settings(n, common), Parameters: map[string]string{}}
-	s.Spans, s.ParameterKeys = map[string]source.Span{}, map[string]source.Span{}
+	s.Spans, s.ParameterKeys, s.ParameterValues = map[string]source.Span{}, map[string]source.Span{}, map[string]source.Span{}
 	path := func(n *syntax.Node) string {
 		path := filepath.Clean(filepath.FromSlash(n.Text))
 		if !filepath.IsAbs(path) {
@@ -131,7 +131,7 @@ func (r *configReader) stack(n *syntax.Node, common Settings) Stack {
 		s.Environments = append(s.Environments, path(item))
 	}
 	for _, pair := range present(n.Get("parameters")).Pairs {
-		s.Parameters[pair.Name], s.ParameterKeys[pair.Name] = pair.Value.Text, pair.Key.Span
+		s.Parameters[pair.Name], s.ParameterKeys[pair.Name], s.ParameterValues[pair.Name] = pair.Value.Text, pair.Key.Span, pair.Value.Span
 	}
 	return s
 }

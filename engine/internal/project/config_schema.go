@@ -74,6 +74,9 @@ func explain(root *syntax.Node, e *jsonschema.ValidationError) model.Diagnostic 
 		}
 	}
 	message := strings.NewReplacer("object", "a map", "array", "a list", ", false", "", "missing properties:", "it lacks", "length must be >= 1, but got 0", "it is empty").Replace(e.Message)
+	if strings.HasPrefix(message, "expected string, but got") && n.Kind != syntax.Null && n.Kind < syntax.String {
+		message += "; put it in quotes"
+	}
 	if len(path) > 0 {
 		message = fmt.Sprintf("%s: %s", strings.Join(path, "."), message)
 	}

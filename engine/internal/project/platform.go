@@ -15,12 +15,23 @@ import (
 func (x *Index) PlatformOf(e *Entry) *model.Platform {
 	name, known := x.platforms[e]
 	if !known {
-		if name = cmp.Or(x.Stated(e.File.Path), e.Platform); name == "" {
+		if name = cmp.Or(x.Heeded(x.Stated(e.File.Path), e), e.Platform); name == "" {
 			name = x.guessPlatform(e)
 		}
 		x.platforms[e] = name
 	}
 	return x.Platform(name)
+}
+
+// Heeded returns the platform that is stated for a file, unless only the file's own can read it: one repository may hold both kinds.
+func (x *Index) Heeded(stated string, e *Entry) string {
+	if stated == "" || e.Platform == "" || e.Platform == stated {
+		return stated
+	}
+	if e.Kind == Environment || x.Platform(e.Platform).Declares(e.File) && !x.Platform(stated).Declares(e.File) {
+		return e.Platform
+	}
+	return stated
 }
 
 func (x *Index) guessPlatform(e *Entry) string {

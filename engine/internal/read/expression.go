@@ -140,6 +140,16 @@ func (r *reader) references(f *model.Function, arg *model.Expr) {
 	}
 }
 
+// listReferences notes the parameters that are read under an unknown key, so that they do not pass for unused.
+func (r *reader) listReferences(n *syntax.Node) {
+	findings, references := len(r.Findings), len(r.References)
+	r.compile(n, false)
+	added := slices.DeleteFunc(r.References[references:], func(ref model.Reference) bool {
+		return ref.Kind != model.ParameterName && ref.Kind != model.ParameterOrResourceName
+	})
+	r.Findings, r.References = r.Findings[:findings], r.References[:references+len(added)]
+}
+
 // refer records a name, if the node spells one out.
 func (r *reader) refer(kind model.NameKind, n *syntax.Node, resource string) {
 	if kind != model.NoName && n.Kind == syntax.String && n.Tag == "" {
@@ -157,12 +167,19 @@ func (r *reader) suspectCall(n *syntax.Node, inCondition bool) {
 			continue
 		}
 		d := model.Diagnostic{Rule: model.RuleNotACall, Severity: model.Warning, Span: pair.Key.Span, Explains: n.Span}
+		word, _, spaced := strings.Cut(pair.Name, " ")
 		newer, isNewer := r.Language.Later[pair.Name]
 		switch f := r.function(pair.Name, inCondition); {
 		case f != nil && f.Removed == "":
 			d.Message = fmt.Sprintf("%s is not called, because its map has other keys too; check their indentation", pair.Name)
 		case len(n.Pairs) > 1:
 			continue
+		case spaced && distinctive && pair.Value.Kind == syntax.Null && n.Style == syntax.Flow && r.function(word, inCondition) != nil:
+			d.Message = fmt.Sprintf("%s is not called, because no colon follows it", word)
+			at := pair.Key.Span.File.Span(int(pair.Key.Span.Start)+len(word), int(pair.Key.Span.Start)+len(word))
+			if pair.Key.Span.Text() == pair.Name {
+				d.Fixes = []model.Fix{{Title: "Add the colon", Edits: []model.Edit{{Span: at, Text: ":"}}}}
+			}
 		case isNewer && (distinctive || inCondition || fits(newer.Function, pair.Value)):
 			d = r.tooNew(d, "the function "+pair.Name, newer.Version)
 			d.Message += "; here it is plain data"

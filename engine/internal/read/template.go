@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
+	"time"
 
 	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/spell"
@@ -123,7 +125,7 @@ func (r *reader) version(dialect *model.Dialect, pair *syntax.Pair) string {
 		span = pair.Key.Span
 	}
 	d := model.Errorf(model.RuleVersion, span, "unknown %s %s", pair.Name, model.Quote(written))
-	if nearest := spell.Nearest(written, slices.Values(dialect.Versions)); nearest != "" {
+	if nearest := spell.Nearest(written, slices.Values(dialect.Versions)); nearest != "" && (spell.OneApart(written, nearest) || !looksLikeDate(written)) {
 		d.Message += fmt.Sprintf("; did you mean %q?", nearest)
 		r.report(d.Replacing(written, nearest, false))
 		return nearest
@@ -131,6 +133,11 @@ func (r *reader) version(dialect *model.Dialect, pair *syntax.Pair) string {
 	d.Message += "; the newest is " + dialect.Language(newest).Version
 	r.report(d)
 	return newest
+}
+
+// looksLikeDate picks out the versions that are all near each other, so that nearness is no sign of what was meant.
+func looksLikeDate(version string) bool {
+	return len(version) == len(time.DateOnly) && strings.Trim(version, "0123456789-") == ""
 }
 
 // tooNew is the finding for something that only a later version has.
@@ -179,6 +186,7 @@ func (r *reader) keys(n *syntax.Node, keys model.Keys, where string) entries {
 				d.Message = fmt.Sprintf("unknown key %s in %s; if it is a name of its own, indent it less", model.Quote(pair.Name), where)
 			}
 			r.report(d)
+			r.listReferences(pair.Value)
 			for _, meant := range keys.List {
 				if spell.Nearest(pair.Name, slices.Values([]string{meant.Name})) != "" && !found.mentions(meant.Role) && !keys.Lax {
 					found[meant.Role] = nil
