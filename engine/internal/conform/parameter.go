@@ -62,6 +62,9 @@ func bind(p *model.Parameter, v *value.Value, subject func() string, report func
 		if p.Type.NeedsText && (c.Pattern != "" || c.Length != nil) && v.Scalar() && v.Kind != value.String {
 			return fail("has a length or a pattern to meet, so it must be written as a string; put it in quotes")
 		}
+		if c.Length != nil && converted.Scalar() && converted.Kind != value.String {
+			return fail("has a length to meet, so it cannot be " + value.Noun(converted.Shape()))
+		}
 	}
 	return constrain(p, converted, subject, report, applies)
 }

@@ -200,10 +200,10 @@ func replaceEntries(c *model.Call, original *value.Value, keys, values *value.Ma
 		} else if name.Opaque() {
 			return c.Unknown(schema.Map)
 		} else if !name.Missing() {
-			if text := name.Text(); text != field.Name && original.Field(text) != nil || replaced.Get(text) != nil {
+			if text := name.JSONText(); text != field.Name && original.Field(text) != nil || replaced.Get(text) != nil {
 				return c.Fail(name, "the new key %s is already in the map", name.Brief())
 			}
-			field.Name, field.Key = name.Text(), name.Span
+			field.Name, field.Key = name.JSONText(), name.Span
 		}
 		switch v := field.Value; {
 		case v.Kind == value.String && values.Get(v.Str) != nil:

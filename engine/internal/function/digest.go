@@ -27,7 +27,7 @@ var digests = map[string]func() hash.Hash{
 var Digest = &model.Function{
 	Doc: "The hash of a text, in hexadecimal.", Usage: "[algorithm, text]",
 	Eval: func(c *model.Call) *value.Value {
-		if c.Args.Opaque() {
+		if c.Args.Opaque() && c.Args.MayBe(schema.List) {
 			return c.Unknown(schema.String)
 		}
 		if len(c.Args.Items) != 2 {

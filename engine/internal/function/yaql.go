@@ -18,6 +18,8 @@ var Yaql = &model.Function{
 		switch {
 		case expression == nil:
 			return c.Fail(nil, "the expression is missing")
+		case !expression.MayBe(schema.String) && expression.Travelled():
+			return c.Want(expression, "the expression", "a string")
 		case !expression.MayBe(schema.String):
 			return c.Refuse(expression, "the expression must be a string, not %s", expression.Describe())
 		case expression.Opaque():

@@ -13,7 +13,16 @@ import (
 // innerPrefix starts an attribute that names a member, or a resource of a nested template.
 const innerPrefix = "resource."
 
-var sizingProperties = []string{"count", "removal_policies", "resources", "servers", "desired_capacity", "min_size"}
+// sizing lists the values that decide which members a group of any type has. A minimum only counts without a desired capacity.
+func sizing(g model.Group) *value.Value {
+	var values []*value.Value
+	for _, name := range []string{"count", "removal_policies", "resources", "servers", "desired_capacity", "min_size"} {
+		if v := g.Properties().Lookup(name); v != nil && (name != "min_size" || len(values) == 0) {
+			values = append(values, v)
+		}
+	}
+	return value.NewList(values...)
+}
 
 // collect reads a path, or with none the id, from every member: into a list, or into a map by name.
 func collect(g model.Group, shape schema.Kind, path []*value.Value) *value.Value {
@@ -22,15 +31,7 @@ func collect(g model.Group, shape schema.Kind, path []*value.Value) *value.Value
 	for i, name := range names {
 		items[i] = g.Read(name, path)
 	}
-	var sizing []*value.Value
-	for _, name := range sizingProperties {
-		if v := g.Properties().Lookup(name); v != nil {
-			sizing = append(sizing, v)
-		}
-	}
-	size := value.NewList(sizing...)
-
-	all := value.NewList(items...)
+	all, size := value.NewList(items...), sizing(g)
 	switch {
 	case all.HoldsFailed():
 		return value.Of(value.Failed)
@@ -111,8 +112,10 @@ func scalingAttribute(g model.Group, name string, path []*value.Value) *value.Va
 		return g.Read(member, rest)
 	}
 	switch name {
-	case "show", "current_size":
+	case "show":
 		return nil
+	case "current_size":
+		return currentSize(g)
 	case "refs":
 		return collect(g, schema.List, nil)
 	case "refs_map":
@@ -129,6 +132,17 @@ func scalingAttribute(g model.Group, name string, path []*value.Value) *value.Va
 		return collect(g, schema.List, path)
 	}
 	return faultyAttribute(g, "an autoscaling group has no attribute %s; it has %s", model.Quote(name), model.Join(scalingAttributes, "and"))
+}
+
+// currentSize is not known, since signals resize the group, but it changes when an update does.
+func currentSize(g model.Group) *value.Value {
+	size := scalingSize(g)
+	if size == nil || size.Is(value.Failed) {
+		return nil
+	}
+	v := value.NewUnknown(schema.Integer, value.Term{Op: value.Call, Name: "current size", Args: []*value.Value{size}, Distinct: true})
+	v.Made = &value.Recipe{Function: "members", Args: sizing(g)}
+	return v
 }
 
 func deploymentAttribute(g model.Group, name string, path []*value.Value) *value.Value {

@@ -12,7 +12,6 @@ import (
 	"stack-lint/engine/internal/heat/provider"
 	"stack-lint/engine/internal/hot"
 	"stack-lint/engine/internal/model"
-	"stack-lint/engine/internal/read"
 	"stack-lint/engine/internal/source"
 	"stack-lint/engine/internal/syntax"
 	"stack-lint/engine/internal/value"
@@ -21,16 +20,17 @@ import (
 
 // Platform returns Heat.
 var Platform = sync.OnceValue(func() *model.Platform {
+	dialects := append([]*model.Dialect{hot.Dialect()}, cfn.HeatDialects()...)
 	return &model.Platform{
 		Name: "heat", Title: "Heat",
-		Dialects: append([]*model.Dialect{hot.Dialect()}, cfn.HeatDialects()...),
+		Dialects: dialects,
 		Mode:     syntax.Stripped,
 
 		Catalog: func() schema.Provider { return schema.Heat() }, Provider: provider.New,
 		Release: provider.Release, ReleaseName: provider.ReleaseName, CatalogRelease: 19,
 
 		EnvironmentSections: environmentSections, ReadEnvironment: readEnvironment, Merge: merge,
-		Includes: includes, FileContent: fileContent,
+		Includes: includes, FileContent: func(f *source.File) *value.Value { return fileContent(dialects, f) },
 
 		Values: model.Coercion{Scalar: scalar, FillsDefaults: true}, Refine: refine,
 		Composites: composites(),
@@ -77,31 +77,4 @@ func refine(t *schema.Type, properties *value.Value, description string) *schema
 		return with("description", func(p *schema.Property) { p.Default = description })
 	}
 	return t
-}
-
-func isTemplateName(name string) bool {
-	return strings.HasSuffix(name, ".yaml") || strings.HasSuffix(name, ".template")
-}
-
-// includes finds what Heat's client sends along: it looks at the keys alone, wherever they are.
-func includes(root *syntax.Node) (found []model.Reference) {
-	read.Walk(root, func(n *syntax.Node) {
-		for i := range n.Pairs {
-			key, name := n.Pairs[i].Name, n.Pairs[i].Value
-			if name.Kind == syntax.String && (key == "get_file" || key == "type" && isTemplateName(name.Text)) {
-				found = append(found, model.Reference{Kind: model.FileName, Name: name.Text, Span: model.Within(name.Span, name.Text)})
-			}
-		}
-	})
-	return found
-}
-
-// fileContent is a file as the client sends it: a template goes as JSON, without its comments and layout.
-func fileContent(f *source.File) *value.Value {
-	if hot.Dialect().Declares(f) {
-		if root := syntax.Parse(f, syntax.Stripped).Root; root != nil {
-			return value.FromNode(root).JSON()
-		}
-	}
-	return value.NewString(f.Text)
 }
