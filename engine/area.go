@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"stack-lint/engine/internal/git"
+	"stack-lint/engine/internal/glance"
 	"stack-lint/engine/internal/project"
 	"stack-lint/engine/internal/source"
 )
@@ -233,10 +234,9 @@ func (a *area) index() (*project.Index, error) {
 func (a *area) indexOf(paths []string) *project.Index {
 	s, options := a.snapshot, a.snapshot.workspace.options
 	return project.NewIndex(project.Setup{
-		Cache:    s.workspace.cache,
-		Platform: platformNamed,
-		Entry:    a.entry,
-		Stated:   func(path string) string { return cmp.Or(options.Platform, s.configOf(path).Platform) },
+		Cache:  s.workspace.cache,
+		Entry:  a.entry,
+		Stated: func(path string) string { return cmp.Or(options.Platform, s.configOf(path).Platform) },
 		Old: func(path string) (file *source.File) {
 			if old := a.ownBase(path); old != nil {
 				file, _ = old.files.Read(path)
@@ -257,7 +257,7 @@ func (a *area) entry(path string) *project.Entry {
 		if then, _ := w.disk.foreign.get(path); then == now {
 			return nil
 		}
-		if file := w.disk.read(path, now).file; file != nil && w.entry(file).Kind == project.Other {
+		if file := w.disk.read(path, now).file; file != nil && w.entry(file).Kind == glance.Other {
 			w.disk.foreign.set(path, now)
 			w.disk.files.delete(path)
 			return nil

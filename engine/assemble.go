@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"stack-lint/engine/internal/analysis"
+	"stack-lint/engine/internal/glance"
 	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/plan"
 	"stack-lint/engine/internal/project"
@@ -87,7 +88,7 @@ func (as *assembly) note(j *job) {
 			as.current[path] = file
 		}
 		if path == j.Template || slices.Contains(j.Environments, path) || j.evaluated[path] ||
-			file != nil && !as.ours[path] && project.Candidate(path) && as.workspace.entry(file).Kind != project.Other {
+			file != nil && !as.ours[path] && project.Candidate(path) && as.workspace.entry(file).Kind != glance.Other {
 			as.ours[path] = true
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"stack-lint/engine/internal/analysis"
 	"stack-lint/engine/internal/git"
+	"stack-lint/engine/internal/glance"
 	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/project"
 	"stack-lint/engine/internal/source"
@@ -120,7 +121,7 @@ func (a *area) finishOld(old *oldVersion, files source.FS, list func() []string)
 				gone = append(gone, project.NewEntry(file))
 			}
 		}
-		return slices.DeleteFunc(gone, func(e *project.Entry) bool { return e.Kind == project.Other })
+		return slices.DeleteFunc(gone, func(e *project.Entry) bool { return e.Kind == glance.Other })
 	})
 }
 

@@ -57,26 +57,13 @@ func (s *Snapshot) stale() bool {
 // gitDirs returns the folders of the repositories that were asked for a base. A linked worktree has two.
 func (s *Snapshot) gitDirs() (dirs []string) {
 	for key := range s.revisions.all() {
-		own := leadsTo(filepath.Join(key[0], ".git"), "gitdir: ")
-		if dirs = append(dirs, own); stampOf(filepath.Join(own, "commondir")).exists {
-			dirs = append(dirs, leadsTo(filepath.Join(own, "commondir"), ""))
+		if repo, known := s.workspace.repos.get(key[0]); known {
+			own, common := repo.Dirs()
+			dirs = append(dirs, own, common)
 		}
 	}
 	slices.Sort(dirs)
 	return slices.Compact(dirs)
-}
-
-// leadsTo returns the folder that one of git's files names. A path that is no file is returned as it is.
-func leadsTo(path, prefix string) string {
-	file, err := source.Disk{}.Read(path)
-	if err != nil {
-		return path
-	}
-	target := strings.TrimPrefix(file.Line(1).Text(), prefix)
-	if !filepath.IsAbs(target) {
-		target = filepath.Join(source.RealPath(filepath.Dir(path)), target)
-	}
-	return filepath.Clean(target)
 }
 
 // refFolders returns the folders in which a repository keeps its refs, in either of git's formats.
@@ -153,9 +140,7 @@ func (in *inputs) add(s *Snapshot) {
 			rank = forStack
 		}
 		read, _ := s.read.get(path)
-		dir, name := filepath.Split(path)
-		dir = s.realFolders.memo(dir, func() string { return source.RealPath(filepath.Clean(dir)) })
-		in.addFile(rank, filepath.Join(dir, name), then.exists, read.file != nil)
+		in.addFile(rank, filepath.Join(s.realFolder(filepath.Dir(path)), filepath.Base(path)), then.exists, read.file != nil)
 		if then.link {
 			in.addFile(rank, source.RealPath(path), false, read.file != nil)
 		}

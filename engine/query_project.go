@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"stack-lint/engine/internal/analysis"
+	"stack-lint/engine/internal/glance"
 	"stack-lint/engine/internal/load"
 	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/project"
@@ -45,7 +46,7 @@ func (s *editorSnapshot) projectOn(ctx context.Context, path string, platform *m
 		}),
 		IsEnvironment: func(path string) bool {
 			file, err := s.files.Read(path)
-			return err == nil && s.workspace.entry(file).Kind == project.Environment
+			return err == nil && s.workspace.entry(file).Kind == glance.Environment
 		},
 	}
 }
@@ -53,7 +54,7 @@ func (s *editorSnapshot) projectOn(ctx context.Context, path string, platform *m
 // recognizes reports whether a file is a template or an environment, by its content.
 func (s *Snapshot) recognizes(path string) bool {
 	file, err := s.files.Read(path)
-	return err == nil && s.workspace.entry(file).Kind != project.Other
+	return err == nil && s.workspace.entry(file).Kind != glance.Other
 }
 
 // stacksOf returns the requests of the stacks that read a file, or of the file as its own root.
@@ -88,7 +89,7 @@ func (s *Snapshot) index(ctx context.Context, around string) (files []indexed, e
 		return nil, err
 	}
 	return mapped(x.Entries, func(e *project.Entry) indexed {
-		return indexed{e.File.Path, x.PlatformOf(e), e.Kind == project.Environment}
+		return indexed{e.File.Path, x.PlatformOf(e), e.Kind == glance.Environment}
 	}), ctx.Err()
 }
 
@@ -102,7 +103,7 @@ func (s *Snapshot) platformOf(path string) *model.Platform {
 	if e == nil {
 		return platformNamed(x.Stated(path))
 	}
-	if e.Platform == "" && !s.workspace.options.Isolated {
+	if e.Shared && !s.workspace.options.Isolated {
 		if whole, err := a.index(); err == nil {
 			x = whole
 		}
@@ -152,11 +153,14 @@ func (sel *selection) remember() {
 	defer s.indexing.Unlock()
 	// Working out every file's platform would slow each keystroke.
 	index := mapped(sel.x.Entries, func(e *project.Entry) indexed {
-		return indexed{e.File.Path, analysis.Platform(e.Platform), e.Kind == project.Environment}
+		if e.Shared {
+			return indexed{Path: e.File.Path}
+		}
+		return indexed{e.File.Path, e.Platform, e.Kind == glance.Environment}
 	})
 	for _, path := range sel.named {
 		e := sel.x.Lookup(path)
-		if e == nil || e.Kind == project.Other {
+		if e == nil || e.Kind == glance.Other {
 			continue
 		}
 		found, broken := surroundings{platform: sel.x.PlatformOf(e), index: index}, false

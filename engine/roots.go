@@ -8,6 +8,9 @@ import (
 	"maps"
 	"slices"
 
+	"stack-lint/engine/internal/analysis"
+	"stack-lint/engine/internal/glance"
+	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/project"
 	"stack-lint/engine/internal/source"
 )
@@ -27,7 +30,7 @@ func (sel *selection) start() (jobs []*job, pending []*project.Entry, err error)
 	var seeds []string
 	for _, path := range sel.named {
 		e := sel.x.Lookup(path)
-		isTemplate := e != nil && e.Kind == project.Template
+		isTemplate := e != nil && e.Kind == glance.Template
 		switch {
 		case sel.mode == asRoot, sel.mode == asNamed && isTemplate && (told || len(options.Parameters) > 0):
 			jobs = append(jobs, sel.deployments(path, true)...)
@@ -56,7 +59,7 @@ func (sel *selection) start() (jobs []*job, pending []*project.Entry, err error)
 func (sel *selection) plainRoots() bool {
 	return !slices.ContainsFunc(sel.named, func(path string) bool {
 		e := sel.entry(path)
-		return e == nil || e.Kind != project.Template || cmp.Or(e.Platform, sel.snapshot.workspace.options.Platform) == ""
+		return e == nil || e.Kind != glance.Template || e.Shared && sel.snapshot.workspace.options.Platform == ""
 	})
 }
 
@@ -170,7 +173,7 @@ func (sel *selection) deployments(template string, meant bool) (jobs []*job) {
 	options, e := sel.snapshot.workspace.options, sel.x.Lookup(template)
 	own := project.Stack{Template: template, Settings: sel.snapshot.configOf(template).Settings}
 	add := func(stack project.Stack, pairing string) *job {
-		j := &job{area: sel.area, Stack: stack, pairing: pairing, given: map[string]string{}}
+		j := &job{area: sel.area, Stack: stack, platform: sel.platformFor(stack, e), pairing: pairing, given: map[string]string{}}
 		j.Parameters, j.ParameterValues = map[string]string{}, maps.Clone(stack.ParameterValues)
 		maps.Copy(j.Parameters, stack.Parameters)
 		for name, value := range options.Parameters {
@@ -179,7 +182,6 @@ func (sel *selection) deployments(template string, meant bool) (jobs []*job) {
 				delete(j.ParameterValues, name)
 			}
 		}
-		sel.choosePlatform(j, e)
 		jobs = append(jobs, j)
 		return j
 	}
@@ -200,7 +202,7 @@ func (sel *selection) deployments(template string, meant bool) (jobs []*job) {
 			j := add(stack, "stated in "+project.ConfigName)
 			j.statedIn, j.asStated = sel.snapshot.configOf(stack.Spans[template].File.Path), stack
 		}
-	case e == nil || e.Kind != project.Template:
+	case e == nil || e.Kind != glance.Template:
 		add(own, "not known as a template")
 	default:
 		for _, d := range sel.x.Pair(e) {
@@ -212,19 +214,22 @@ func (sel *selection) deployments(template string, meant bool) (jobs []*job) {
 	return jobs
 }
 
-func (sel *selection) choosePlatform(j *job, template *project.Entry) {
-	name := cmp.Or(sel.snapshot.workspace.options.Platform, j.Platform)
-	if template != nil {
-		name = sel.x.Heeded(name, template)
+// platformFor returns the platform of a stack, whose template may not be known as one.
+func (sel *selection) platformFor(stack project.Stack, template *project.Entry) *model.Platform {
+	name := cmp.Or(sel.snapshot.workspace.options.Platform, stack.Platform)
+	if template == nil {
+		return platformNamed(name)
 	}
-	for _, path := range j.Environments {
-		if env := sel.x.Lookup(path); name == "" && template != nil && template.Platform == "" && env != nil && env.Kind == project.Environment {
-			name = env.Platform
+	stated := analysis.Platform(name)
+	for _, path := range stack.Environments {
+		if env := sel.x.Lookup(path); stated == nil && template.Shared && env != nil && env.Kind == glance.Environment {
+			stated = env.Platform
 		}
 	}
-	if j.platform = platformNamed(name); name == "" && template != nil {
-		j.platform = sel.x.PlatformOf(template)
+	if stated == nil {
+		return sel.x.PlatformOf(template)
 	}
+	return sel.x.Choose(stated, template)
 }
 
 // leftovers returns the jobs for the selected files that no stack has read.
@@ -240,7 +245,7 @@ func (sel *selection) leftovers() (jobs []*job) {
 	sel.provisions = sel.findProvisions()
 	paths := slices.Clone(sel.named)
 	for _, e := range sel.x.Entries {
-		if path := e.File.Path; e.Kind == project.Environment && sel.selects(path) && !slices.Contains(sel.named, path) {
+		if path := e.File.Path; e.Kind == glance.Environment && sel.selects(path) && !slices.Contains(sel.named, path) {
 			paths = append(paths, path)
 		}
 	}
@@ -248,7 +253,7 @@ func (sel *selection) leftovers() (jobs []*job) {
 		e, insisted := sel.x.Lookup(path), sel.mode == asNamed && slices.Contains(sel.named, path)
 		switch {
 		case read[path] || sel.mode == asRoot:
-		case e != nil && e.Kind == project.Environment:
+		case e != nil && e.Kind == glance.Environment:
 			if !insisted && (sel.x.Jinja(e) || sel.snapshot.configOf(path).Excludes(path)) {
 				continue
 			}
@@ -257,7 +262,7 @@ func (sel *selection) leftovers() (jobs []*job) {
 			}
 			if insisted || !e.Doubtful || sel.unpaired[e] != nil {
 				stack := project.Stack{Environments: []string{path}, Settings: sel.snapshot.configOf(path).Settings}
-				jobs = append(jobs, &job{area: sel.area, Stack: stack, platform: platformNamed(e.Platform)})
+				jobs = append(jobs, &job{area: sel.area, Stack: stack, platform: e.Platform})
 			}
 		case !insisted || len(sel.formerReaders) > 0 && e == nil || !sel.has(path):
 		case e != nil || len(sel.x.Parents(path)) == 0:

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"stack-lint/engine/internal/glance"
 	"stack-lint/engine/internal/model"
-	"stack-lint/engine/internal/project"
 	"stack-lint/engine/internal/source"
 	"stack-lint/engine/internal/syntax"
 	"stack-lint/engine/internal/value"
@@ -91,10 +91,10 @@ type maskedLine struct {
 }
 
 // mask returns the line on which a finding starts and its message, both without secrets.
-func (s *secrets) mask(d model.Diagnostic, kind project.Kind) (excerpt, message string) {
+func (s *secrets) mask(d model.Diagnostic, kind glance.Kind) (excerpt, message string) {
 	line := d.Span.File.Line(d.Span.File.LineOf(int(d.Span.Start)))
 	// What is wrong with an environment's keys may keep a value from the parameter that would hide it.
-	astray := kind != project.Template && slices.Contains([]string{model.RuleUndefinedParameter, model.RuleEnvironment, model.RuleUnknownKey, model.RuleUnpaired}, d.Rule)
+	astray := kind != glance.Template && slices.Contains([]string{model.RuleUndefinedParameter, model.RuleEnvironment, model.RuleUnknownKey, model.RuleUnpaired}, d.Rule)
 	key := shownLine{line, astray || !s.told[line.File.Path] || s.untold[line.File.Path]}
 	masked, known := s.lines[key]
 	if !known && key.untold {
@@ -111,7 +111,7 @@ func (s *secrets) mask(d model.Diagnostic, kind project.Kind) (excerpt, message 
 	return masked.text, message
 }
 
-func (s *secrets) maskLine(line shownLine, kind project.Kind) (masked maskedLine) {
+func (s *secrets) maskLine(line shownLine, kind glance.Kind) (masked maskedLine) {
 	file, text, offset := line.File, line.Text(), int(line.Start)
 	number := file.LineOf(offset)
 	hidden := make([]bool, len(text))
@@ -126,7 +126,7 @@ func (s *secrets) maskLine(line shownLine, kind project.Kind) (masked maskedLine
 		}
 	}
 	besideSecret := slices.Contains(hidden, true)
-	passesValues := line.untold && kind == project.Template && s.nests(file)
+	passesValues := line.untold && kind == glance.Template && s.nests(file)
 	for _, key := range entryKey().FindAllStringSubmatchIndex(text, -1) {
 		if name := text[key[2]:key[3]]; s.isSecretKey(name, besideSecret) || passesValues && !strings.EqualFold(name, "type") {
 			hide(key[1], literalEnd(text, key[1]))
@@ -231,14 +231,14 @@ func (s *secrets) nests(file *source.File) bool {
 }
 
 // givesParameter reports whether a line may give the value of a hidden parameter.
-func givesParameter(file *source.File, line int, kind project.Kind) bool {
+func givesParameter(file *source.File, line int, kind glance.Kind) bool {
 	text := file.Line(line).Text()
 	sections := slices.Collect(syntax.Sniff(file.Text[:file.Line(line).End]))
 	section := ""
 	if len(sections) > 0 {
 		section = strings.ToLower(sections[len(sections)-1])
 	}
-	if kind != project.Template {
+	if kind != glance.Template {
 		return section != "resource_registry" || strings.Contains(text, "parameter")
 	}
 	hides := strings.Contains(file.Text, "hidden") || strings.Contains(file.Text, "NoEcho")

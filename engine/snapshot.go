@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"stack-lint/engine/internal/glance"
 	"stack-lint/engine/internal/limits"
 	"stack-lint/engine/internal/project"
 	"stack-lint/engine/internal/source"
@@ -77,7 +78,7 @@ func (w *Workspace) entry(file *source.File) *project.Entry {
 		return e
 	}
 	e := project.NewEntry(file)
-	if e.Kind != project.Other {
+	if e.Kind != glance.Other {
 		w.entries.set(file.Path, e)
 	}
 	return e

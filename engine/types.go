@@ -24,9 +24,9 @@ func (s *Snapshot) Types() (schema.Provider, error) {
 	return platform.Provider(types), nil
 }
 
-// platformNamed returns a platform, or Heat if the name is empty.
+// platformNamed returns a platform, or the first one if the name is empty.
 func platformNamed(name string) *model.Platform {
-	return cmp.Or(analysis.Platform(name), analysis.Platform("heat"))
+	return cmp.Or(analysis.Platform(name), analysis.Platforms()[0])
 }
 
 // typesIn returns the catalogue for the templates in a folder, or nil for the built-in one.

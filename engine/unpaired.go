@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"stack-lint/engine/internal/glance"
 	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/project"
 	"stack-lint/engine/internal/source"
@@ -35,7 +36,7 @@ func (sel *selection) findProvisions() provisions {
 		former = slices.Clone(old.gone())
 	}
 	for _, e := range sel.x.Entries {
-		if e.Kind != project.Environment {
+		if e.Kind != glance.Environment {
 			continue
 		}
 		for name, isDefault := range sel.x.Provides(e) {
@@ -48,7 +49,7 @@ func (sel *selection) findProvisions() provisions {
 		}
 	}
 	for _, e := range former {
-		if e.Kind == project.Environment {
+		if e.Kind == glance.Environment {
 			for name := range sel.x.Provides(e) {
 				p.before[name] = true
 			}

@@ -14,7 +14,7 @@ var layers = []string{
 	"internal/version internal/marker internal/editor schema limits spell",
 	"source constraint",
 	"syntax git combinator",
-	"value schemafile",
+	"value schemafile glance",
 	"model yaql",
 	"conform function",
 	"read",

@@ -17,7 +17,7 @@ import (
 var Platform = sync.OnceValue(func() *model.Platform {
 	return &model.Platform{
 		Name: "aws", Title: "CloudFormation",
-		Dialects: []*model.Dialect{cfn.AWSDialect()},
+		Dialects: []*model.Dialect{cfn.AWSDialect()}, Recognize: recognize,
 
 		Catalog: func() schema.Provider { return schema.AWS() }, Provider: newProvider,
 		NewerType: newerType,

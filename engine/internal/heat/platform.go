@@ -24,7 +24,7 @@ var Platform = sync.OnceValue(func() *model.Platform {
 	return &model.Platform{
 		Name: "heat", Title: "Heat",
 		Dialects: dialects,
-		Mode:     syntax.Stripped,
+		Mode:     syntax.Stripped, Recognize: recognize, Guest: &guest,
 
 		Catalog: func() schema.Provider { return schema.Heat() }, Provider: provider.New,
 		Release: provider.Release, ReleaseName: provider.ReleaseName, CatalogRelease: 19,

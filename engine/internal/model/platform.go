@@ -3,6 +3,7 @@ package model
 import (
 	"slices"
 
+	"stack-lint/engine/internal/glance"
 	"stack-lint/engine/internal/source"
 	"stack-lint/engine/internal/syntax"
 	"stack-lint/engine/internal/value"
@@ -14,6 +15,10 @@ type Platform struct {
 	// Name is the value of --platform, and Title the name in messages.
 	Name, Title string
 	Dialects    []*Dialect
+	// Recognize says what a file is. The platforms are asked in order, and the first that knows it counts.
+	Recognize func(f *glance.File) glance.Class
+	// Guest is set if the platform also reads the templates that another calls shared.
+	Guest *Guest
 	// Mode is how template files are read.
 	Mode syntax.Mode
 
@@ -65,6 +70,12 @@ type Platform struct {
 // Declares reports whether a file gives a version of one of the platform's dialects.
 func (p *Platform) Declares(f *source.File) bool {
 	return slices.ContainsFunc(p.Dialects, func(d *Dialect) bool { return d.Declares(f) })
+}
+
+// Guest says, by their text, which of another platform's templates a platform could deploy.
+type Guest struct {
+	// Reads is about the language, and HasTypes about the resources.
+	Reads, HasTypes func(text string) bool
 }
 
 // Coercion is how a platform reads property values.

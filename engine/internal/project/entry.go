@@ -1,10 +1,12 @@
 package project
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 
+	"stack-lint/engine/internal/glance"
 	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/source"
 	"stack-lint/engine/internal/syntax"
@@ -12,8 +14,10 @@ import (
 
 // Entry is one version of a file, with what pairing needs to know of it. It keeps no tree.
 type Entry struct {
-	Class
-	File *source.File
+	glance.Class
+	// Platform is the one that knows the file. It is nil for a file of kind Other.
+	Platform *model.Platform
+	File     *source.File
 
 	once      sync.Once
 	learnt    atomic.Bool
@@ -22,7 +26,10 @@ type Entry struct {
 }
 
 // NewEntry classifies a file.
-func NewEntry(f *source.File) *Entry { return &Entry{Class: Classify(f), File: f} }
+func NewEntry(f *source.File) *Entry {
+	class, platform := classify(f)
+	return &Entry{Class: class, Platform: platform, File: f}
+}
 
 type facts struct {
 	// files are the absolute paths that the file may include, and types the type names that it may use.
@@ -40,7 +47,7 @@ func templateFacts(t *model.Template) facts {
 		f.parameters = append(f.parameters, p.Name)
 	}
 	path := t.Doc.File.Path
-	for _, reference := range t.References {
+	for _, reference := range slices.Concat(t.References, t.Includes) {
 		if reference.Kind == model.FileName {
 			f.addFile(reference.Name, path)
 		}
@@ -50,7 +57,7 @@ func templateFacts(t *model.Template) facts {
 	walk = func(key string, n *syntax.Node) {
 		switch {
 		case n.Kind != syntax.String || len(n.Text) > 1024 || strings.Contains(n.Text, "\n"):
-		case Candidate(n.Text) || key == "get_file":
+		case Candidate(n.Text):
 			f.addFile(n.Text, path)
 		case strings.Contains(n.Text, "::") || strings.EqualFold(key, "type"):
 			f.types[n.Text] = true

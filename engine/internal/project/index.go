@@ -6,10 +6,12 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 	"sync/atomic"
 
+	"stack-lint/engine/internal/glance"
 	"stack-lint/engine/internal/load"
 	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/source"
@@ -18,9 +20,8 @@ import (
 // Setup is what an Index takes from its surroundings. The functions must be safe for concurrent use.
 type Setup struct {
 	Cache *load.Cache
-	// Platform returns a platform by name, and Stated the name that a flag or the configuration gives to a file, if any.
-	Platform func(name string) *model.Platform
-	Stated   func(path string) string
+	// Stated returns the name of the platform that a flag or the configuration gives to a file, if any.
+	Stated func(path string) string
 	// Entry reads a file. It returns nil if it cannot, and may for a file of kind Other.
 	Entry func(path string) *Entry
 	// Old returns the old version of a file, or nil.
@@ -38,8 +39,8 @@ type Index struct {
 
 	byPath       map[string]*Entry
 	environments []*Entry
-	platforms    map[*Entry]string
-	census       map[string]*census
+	platforms    map[*Entry]*model.Platform
+	census       map[censusKey]census
 	// mentions holds the entries that mention a file or a type; once complete, it has them all.
 	mentions map[string][]*Entry
 	complete bool
@@ -49,15 +50,18 @@ type Index struct {
 
 // NewIndex reads the files with the given sorted paths.
 func NewIndex(setup Setup, paths []string) *Index {
-	x := &Index{Setup: setup, byPath: map[string]*Entry{}, platforms: map[*Entry]string{}, mentions: map[string][]*Entry{}, parents: map[string][]*Entry{}}
+	x := &Index{
+		Setup: setup, byPath: map[string]*Entry{}, platforms: map[*Entry]*model.Platform{}, census: map[censusKey]census{},
+		mentions: map[string][]*Entry{}, parents: map[string][]*Entry{},
+	}
 	entries := make([]*Entry, len(paths))
 	InParallel(len(paths), func(i int) { entries[i] = setup.Entry(paths[i]) })
 	for i, e := range entries {
-		if e == nil || e.Kind == Other {
+		if e == nil || e.Kind == glance.Other {
 			continue
 		}
 		x.byPath[paths[i]], x.Entries = e, append(x.Entries, e)
-		if e.Kind == Environment {
+		if e.Kind == glance.Environment {
 			x.environments = append(x.environments, e)
 		}
 	}
@@ -84,7 +88,7 @@ func InParallel(n int, do func(i int)) {
 func (x *Index) Lookup(path string) *Entry {
 	e, known := x.byPath[path]
 	if !known {
-		if e = x.Entry(path); e != nil && e.Kind == Other {
+		if e = x.Entry(path); e != nil && e.Kind == glance.Other {
 			e = nil
 		}
 		x.byPath[path] = e
@@ -116,7 +120,7 @@ func (x *Index) learn(e *Entry, platform *model.Platform) {
 	defer func() { _ = recover() }()
 	defer e.learnt.Store(true)
 	loader := load.New(x.Cache, source.Overlay{Files: map[string]*source.File{e.File.Path: e.File}, Base: source.Memory{}}, platform)
-	if e.Kind == Template {
+	if e.Kind == glance.Template {
 		if t, err := loader.Template(e.File.Path); err == nil {
 			e.facts = templateFacts(t)
 		}
@@ -199,7 +203,7 @@ func (x *Index) Parents(path string) []*Entry {
 // users returns the templates among the entries that mention a word, and those that use an alias which leads to it.
 func (x *Index) users(word string, mentioning []*Entry, seen map[string]bool) (templates []*Entry) {
 	for _, e := range mentioning {
-		if e.Kind == Template {
+		if e.Kind == glance.Template {
 			templates = append(templates, e)
 		}
 		for _, alias := range e.facts.aliases {
@@ -239,12 +243,12 @@ func (x *Index) Reaching(paths []string, gone []*Entry) []*Entry {
 	for _, path := range paths {
 		add(x.Parents(path))
 		e := x.byPath[path]
-		if at := slices.IndexFunc(gone, func(e *Entry) bool { return e.File.Path == path }); at >= 0 && gone[at].Kind == Environment {
+		if at := slices.IndexFunc(gone, func(e *Entry) bool { return e.File.Path == path }); at >= 0 && gone[at].Kind == glance.Environment {
 			e = gone[at]
 		}
 		switch {
 		case e == nil:
-		case e.Kind == Template:
+		case e.Kind == glance.Template:
 			add([]*Entry{e})
 		default:
 			add(x.owners(e).templates)
@@ -257,3 +261,10 @@ func (x *Index) Reaching(paths []string, gone []*Entry) []*Entry {
 }
 
 func byPath(a, b *Entry) int { return strings.Compare(a.File.Path, b.File.Path) }
+
+// within returns those of some sorted entries that lie under a folder.
+func within(entries []*Entry, dir string) []*Entry {
+	prefix := strings.TrimSuffix(dir, string(filepath.Separator)) + string(filepath.Separator)
+	entries = entries[sort.Search(len(entries), func(i int) bool { return entries[i].File.Path >= prefix }):]
+	return entries[:sort.Search(len(entries), func(i int) bool { return !strings.HasPrefix(entries[i].File.Path, prefix) })]
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"stack-lint/engine/internal/glance"
 	"stack-lint/engine/internal/spell"
 )
 
@@ -36,7 +37,7 @@ func stemOf(template string) string { return strings.TrimSuffix(template, filepa
 // Namesakes returns the paths of those environments, among some entries, that are named after a template.
 func Namesakes(template string, entries []*Entry) (paths []string) {
 	for _, e := range entries {
-		if e.Kind == Environment && slices.Contains(stems(e.File.Path), stemOf(template)) {
+		if e.Kind == glance.Environment && slices.Contains(stems(e.File.Path), stemOf(template)) {
 			paths = append(paths, e.File.Path)
 		}
 	}
@@ -66,7 +67,7 @@ func (x *Index) pairs() *pairing {
 	x.pairing = p
 	p.templatesBy, p.byStem, p.namesakes = map[string][]*Entry{}, map[string][]*Entry{}, map[string][]*Entry{}
 	for _, t := range x.Entries {
-		if dir := filepath.Dir(t.File.Path); t.Kind == Template {
+		if dir := filepath.Dir(t.File.Path); t.Kind == glance.Template {
 			p.templatesBy[dir] = append(p.templatesBy[dir], t)
 			p.templatesBy[filepath.Dir(dir)] = append(p.templatesBy[filepath.Dir(dir)], t)
 			p.byStem[stemOf(t.File.Path)] = append(p.byStem[stemOf(t.File.Path)], t)
@@ -115,7 +116,7 @@ func (x *Index) aliased() *pairing {
 func (x *Index) namedAfter(env *Entry) (templates []*Entry) {
 	for _, stem := range stems(env.File.Path) {
 		for _, t := range x.pairs().byStem[stem] {
-			if x.PlatformOf(t).Name == env.Platform {
+			if x.PlatformOf(t) == env.Platform {
 				templates = append(templates, t)
 			}
 		}
@@ -175,7 +176,7 @@ func (x *Index) valuesOf(env *Entry) *facts {
 		return f
 	}
 	if old := x.Old(env.File.Path); old != nil && old.Text != env.File.Text {
-		if former := NewEntry(old); former.Kind == Environment {
+		if former := NewEntry(old); former.Kind == glance.Environment {
 			return x.factsOf(former)
 		}
 	}
@@ -206,7 +207,7 @@ func (x *Index) ownersByParameters(env *Entry) (o ownership) {
 	if !deep {
 		// Further off, only a template that has them all will do.
 		o = x.bestOwners(env, names, deep, slices.DeleteFunc(slices.Clone(x.Entries), func(t *Entry) bool {
-			return t.Kind != Template || !t.spells(names[0]) || x.matched(t, names, deep) < len(names)
+			return t.Kind != glance.Template || !t.spells(names[0]) || x.matched(t, names, deep) < len(names)
 		}))
 	}
 	return o
@@ -216,7 +217,7 @@ func (x *Index) bestOwners(env *Entry, names []string, deep bool, templates []*E
 	x.learnAll(templates)
 	best := [2]int{}
 	for _, t := range templates {
-		if x.PlatformOf(t).Name != env.Platform {
+		if x.PlatformOf(t) != env.Platform {
 			continue
 		}
 		matched := x.matched(t, names, deep)
@@ -283,7 +284,7 @@ func (x *Index) declaredBelow(root *Entry) map[string]bool {
 func (x *Index) Fits(t *Entry, environments []string) bool {
 	return !slices.ContainsFunc(environments, func(path string) bool {
 		env := x.Lookup(path)
-		if env == nil || env.Kind != Environment {
+		if env == nil || env.Kind != glance.Environment {
 			return false
 		}
 		names := x.factsOf(env).parameters

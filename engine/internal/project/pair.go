@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"stack-lint/engine/internal/glance"
 	"stack-lint/engine/internal/model"
 )
 
@@ -57,7 +58,7 @@ func (x *Index) Pair(root *Entry) []Deployment {
 // parameters, those with fewest aliases first.
 func (x *Index) primaries(root *Entry) (envs []*Entry) {
 	for _, env := range x.inferable(x.namesakes(root)) {
-		if env.Platform == x.PlatformOf(root).Name {
+		if env.Platform == x.PlatformOf(root) {
 			envs = append(envs, env)
 		}
 	}
@@ -74,7 +75,7 @@ func (x *Index) ownedBy(root *Entry) []*Entry {
 		candidates := slices.DeleteFunc(slices.Clone(x.environments), func(env *Entry) bool {
 			_, asked := p.owners[env]
 			// One that is far off must set the root's own parameters.
-			return env.Platform != x.PlatformOf(root).Name || !asked && !near(root, env) && env.Platform == heat && !env.spells("parameters")
+			return env.Platform != x.PlatformOf(root) || !asked && !near(root, env) && !env.maySetParameters()
 		})
 		return slices.DeleteFunc(x.unnamed(candidates), func(env *Entry) bool {
 			return !x.mayOwn(root, env) || !slices.Contains(x.owners(env).templates, root)
@@ -89,6 +90,11 @@ func (x *Index) ownedBy(root *Entry) []*Entry {
 		}
 	}
 	return p.owned[root]
+}
+
+func (e *Entry) maySetParameters() bool {
+	section := e.Platform.EnvironmentSections.For(model.RoleParameters)
+	return section == nil || e.spells(section.Name)
 }
 
 // mayOwn rules out most of the environments that are not a root's, without parsing other templates.
@@ -168,7 +174,7 @@ func (s *search) nextFiller(chosen []*Entry) *Entry {
 // definers returns the nearest environments that define a name which is not a type of the platform.
 func (s *search) definers(name string) []*Entry {
 	platform := s.PlatformOf(s.root)
-	if platform.Name != heat || platform.Catalog().Schema(name) != nil {
+	if platform.EnvironmentSections.For(model.RoleType) == nil || platform.Catalog().Schema(name) != nil {
 		return nil
 	}
 	p := s.aliased()
@@ -179,7 +185,7 @@ func (s *search) definers(name string) []*Entry {
 		}
 	}
 	envs = nearest(envs, s.root, func(env *Entry) bool {
-		return env.Platform != platform.Name || s.matched(s.root, env.facts.parameters, false) < len(env.facts.parameters)
+		return env.Platform != platform || s.matched(s.root, env.facts.parameters, false) < len(env.facts.parameters)
 	})
 	if free := slices.DeleteFunc(slices.Clone(envs), s.belongsElsewhere); len(free) > 0 {
 		return free
@@ -191,13 +197,8 @@ func (s *search) definers(name string) []*Entry {
 // a file that has any. It passes over the ones that unfit, if it is given, picks out.
 func nearest(entries []*Entry, to *Entry, unfit func(*Entry) bool) []*Entry {
 	for path := to.File.Path; len(entries) > 0 && path != filepath.Dir(path); path = filepath.Dir(path) {
-		prefix, _ := filepath.Split(path)
-		start, _ := slices.BinarySearchFunc(entries, prefix, func(e *Entry, prefix string) int { return strings.Compare(e.File.Path, prefix) })
 		var found []*Entry
-		for _, e := range entries[start:] {
-			if !strings.HasPrefix(e.File.Path, prefix) {
-				break
-			}
+		for _, e := range within(entries, filepath.Dir(path)) {
 			if unfit == nil || !unfit(e) {
 				found = append(found, e)
 			}
@@ -228,7 +229,13 @@ func defines(env *Entry, name string) bool {
 	return slices.ContainsFunc(env.facts.aliases, func(alias model.Alias) bool { return covers(alias.Name, name) })
 }
 
-func switchesOff(env *Entry) bool { return env.facts.types["OS::Heat::None"] }
+// switchesOff reports whether an environment maps an alias to a type that does nothing.
+func switchesOff(env *Entry) bool {
+	return slices.ContainsFunc(env.facts.aliases, func(alias model.Alias) bool {
+		t := env.Platform.Catalog().Schema(alias.Target)
+		return t != nil && t.Placeholder
+	})
+}
 
 // conflict reports whether two environments map an alias differently.
 func conflict(a, b *Entry) bool {
@@ -264,7 +271,7 @@ func (x *Index) below(root *Entry, inForce func(alias string) []*Entry) (c closu
 	addFile = func(path string) {
 		if !seen[path] && Candidate(path) {
 			seen[path] = true
-			if t := x.Lookup(path); t != nil && t.Kind == Template {
+			if t := x.Lookup(path); t != nil && t.Kind == glance.Template {
 				addTemplate(t)
 			}
 		}

@@ -1,107 +1,88 @@
 package project
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"stack-lint/engine/internal/analysis"
+	"stack-lint/engine/internal/glance"
 	"stack-lint/engine/internal/model"
 )
 
-// PlatformOf returns the platform that a file is for. Both read CloudFormation's
-// language: such a template is Heat's if it has a Heat environment or lives among
-// Heat's templates.
+// PlatformOf returns the platform that a file is for.
 func (x *Index) PlatformOf(e *Entry) *model.Platform {
-	name, known := x.platforms[e]
-	if !known {
-		if name = cmp.Or(x.Heeded(x.Stated(e.File.Path), e), e.Platform); name == "" {
-			name = x.guessPlatform(e)
-		}
-		x.platforms[e] = name
+	if x.platforms[e] == nil {
+		x.platforms[e] = x.Choose(analysis.Platform(x.Stated(e.File.Path)), e)
 	}
-	return x.Platform(name)
+	return x.platforms[e]
 }
 
-// Heeded returns the platform that is stated for a file, unless only the file's own can read it: one repository may hold both kinds.
-func (x *Index) Heeded(stated string, e *Entry) string {
-	if stated == "" || e.Platform == "" || e.Platform == stated {
-		return stated
-	}
-	if e.Kind == Environment || x.Platform(e.Platform).Declares(e.File) && !x.Platform(stated).Declares(e.File) {
+// Choose returns the platform of a file for which one may be stated. One repository may hold
+// stacks for several, so the statement does not count for a file that only its own can read.
+func (x *Index) Choose(stated *model.Platform, e *Entry) *model.Platform {
+	switch {
+	case stated == nil && e.Shared:
+		return x.guessPlatform(e)
+	case stated == nil, e.Kind == glance.Environment, stated != e.Platform && !e.Shared && !stated.Declares(e.File) && e.Platform.Declares(e.File):
 		return e.Platform
 	}
 	return stated
 }
 
-func (x *Index) guessPlatform(e *Entry) string {
-	if needsAWSSyntax(e.File.Text) {
-		return aws
+// guessPlatform gives a shared template to a guest of its language, if it has one of the guest's environments or lives among its templates.
+func (x *Index) guessPlatform(e *Entry) *model.Platform {
+	for _, guest := range analysis.Platforms() {
+		if guest.Guest != nil && guest.Guest.Reads(e.File.Text) &&
+			(slices.ContainsFunc(x.namesakes(e), func(env *Entry) bool { return env.Platform == guest }) || x.livesAmong(guest, e)) {
+			return guest
+		}
 	}
-	if slices.ContainsFunc(x.namesakes(e), func(env *Entry) bool { return env.Platform == heat }) {
-		return heat
+	return e.Platform
+}
+
+// livesAmong lets a template's neighbours decide, unless more of them need another platform. Further
+// off, the guest must also be able to deploy the template.
+func (x *Index) livesAmong(guest *model.Platform, e *Entry) bool {
+	if !slices.ContainsFunc(x.Entries, func(other *Entry) bool { return other.Kind == glance.Template && other.Platform == guest }) {
+		return false
 	}
-	// Neighbours decide, unless more of them need AWS. Further off, Heat must also be able to deploy the template,
-	// as one repository may hold stacks for both.
 	for dir, far := filepath.Dir(e.File.Path), false; ; dir, far = filepath.Dir(dir), true {
-		c := x.censusOf(dir)
+		c := x.censusOf(guest, dir)
 		switch {
-		case !far && c.heatHere && c.heat >= c.aws:
-			return heat
-		case c.heat > 0 && c.heat >= c.aws && !x.needsAWS(e):
-			return heat
-		case c.heat > 0 || c.aws > 0 || dir == filepath.Dir(dir):
-			return aws
+		case c.own > 0 && c.own >= c.foreign && (!far && c.ownHere || guest.Guest.HasTypes(e.File.Text)):
+			return true
+		case c.own > 0 || c.foreign > 0 || dir == filepath.Dir(dir):
+			return false
 		}
 	}
 }
 
-// census counts the templates under a folder that only one platform could deploy.
+// census counts the templates under a folder that only a guest could deploy, and those that it could not.
 type census struct {
-	heat, aws int
-	heatHere  bool
+	own, foreign int
+	ownHere      bool
 }
 
-func (x *Index) censusOf(dir string) census {
-	if x.census == nil {
-		x.census = map[string]*census{}
-		if slices.ContainsFunc(x.Entries, isHeatTemplate) {
-			x.takeCensus()
+type censusKey struct {
+	guest *model.Platform
+	dir   string
+}
+
+func (x *Index) censusOf(guest *model.Platform, dir string) census {
+	key := censusKey{guest, dir}
+	if c, known := x.census[key]; known {
+		return c
+	}
+	var c census
+	for _, e := range within(x.Entries, dir) {
+		switch {
+		case e.Kind != glance.Template:
+		case e.Platform == guest:
+			c.own, c.ownHere = c.own+1, c.ownHere || filepath.Dir(e.File.Path) == dir
+		case !e.Shared || !guest.Guest.Reads(e.File.Text) || !guest.Guest.HasTypes(e.File.Text):
+			c.foreign++
 		}
 	}
-	return *cmp.Or(x.census[dir], &census{})
-}
-
-func isHeatTemplate(e *Entry) bool { return e.Kind == Template && e.Platform == heat }
-
-func (x *Index) takeCensus() {
-	for _, e := range x.Entries {
-		isHeat := isHeatTemplate(e)
-		if e.Kind != Template || !isHeat && !x.needsAWS(e) {
-			continue
-		}
-		for path := e.File.Path; path != filepath.Dir(path); path = filepath.Dir(path) {
-			c := cmp.Or(x.census[filepath.Dir(path)], &census{})
-			x.census[filepath.Dir(path)] = c
-			if isHeat {
-				c.heat, c.heatHere = c.heat+1, c.heatHere || path == e.File.Path
-			} else {
-				c.aws++
-			}
-		}
-	}
-}
-
-// needsAWSSyntax reports whether a text uses forms that Heat cannot read at all, or lacks the version that Heat asks for.
-func needsAWSSyntax(text string) bool {
-	return !strings.Contains(text, "AWSTemplateFormatVersion") || slices.ContainsFunc([]string{"!Ref ", "!GetAtt ", "!Sub ", "Fn::Sub", "Fn::ImportValue", "AWS::Serverless"},
-		func(form string) bool { return strings.Contains(text, form) })
-}
-
-func (x *Index) needsAWS(e *Entry) bool {
-	// Heat has these as stock aliases, not as types.
-	stock := []string{"AWS::CloudWatch::Alarm", "AWS::RDS::DBInstance"}
-	return needsAWSSyntax(e.File.Text) || slices.ContainsFunc(typeNames(e.File.Text, "Type", "AWS::", "Custom::"), func(name string) bool {
-		return !slices.Contains(stock, name) && x.Platform(heat).Catalog().Schema(name) == nil
-	})
+	x.census[key] = c
+	return c
 }
