@@ -19,8 +19,10 @@ func spotOf(d model.Diagnostic) spot { return spot{d.Span.File.Path, d.Rule, d.S
 
 // doubted tempers a job's findings by how its environments were guessed. Those that were taken only for
 // an alias may never meet this template's values, and their other faults are not this stack's concern.
-func (sel *selection) doubted(j *job, siblings []*job) (found []model.Diagnostic) {
-	for _, d := range j.findings() {
+func (sel *selection) doubted(j *job, siblings []*job) []model.Diagnostic {
+	all := j.findings()
+	found := all[:0]
+	for _, d := range all {
 		path := d.Span.File.Path
 		if slices.Contains(j.forAliases, path) && !sel.selects(path) && len(d.Losses) == 0 && d.Rule != model.RuleSyntax && len(siblings) > 1 {
 			continue

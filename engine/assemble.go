@@ -10,7 +10,6 @@ import (
 	"stack-lint/engine/internal/analysis"
 	"stack-lint/engine/internal/glance"
 	"stack-lint/engine/internal/model"
-	"stack-lint/engine/internal/plan"
 	"stack-lint/engine/internal/project"
 	"stack-lint/engine/internal/source"
 )
@@ -29,39 +28,9 @@ type assembly struct {
 func (s *Snapshot) assemble(selections []*selection) *Report {
 	as := &assembly{Snapshot: s, selections: selections, current: map[string]*source.File{}, ours: map[string]bool{}, secrets: newSecrets(), comments: &comments{}}
 	report := &Report{Root: cmp.Or(selections[0].checkout, s.workspace.options.Dir)}
-	var found, unpaired []model.Diagnostic
-	var losses []lossIn
-	var settle *job
-	rejected := map[*job]bool{}
-	for _, sel := range selections {
-		siblings := map[string][]*job{}
-		for _, j := range sel.jobs {
-			as.note(j)
-			siblings[j.Template] = append(siblings[j.Template], j)
-		}
-		for _, j := range sel.jobs {
-			for _, d := range sel.doubted(j, siblings[j.Template]) {
-				switch {
-				case sel.leavesOpen(j, d):
-					if !s.configOf(d.Span.File.Path).Excludes(d.Span.File.Path) {
-						unpaired, settle = append(unpaired, d), cmp.Or(settle, j)
-					}
-				case j.Template == "" && d.Severity != model.Error && strings.Contains(d.Message, source.ErrOutside.Error()):
-					// With no stack, there is no change that could go unnoticed.
-				case len(d.Losses) > 0 && isLossRule(d.Rule):
-					if d, stands := as.judgeLoss(j, d); stands {
-						losses = append(losses, lossIn{d, j})
-					}
-				default:
-					found = append(found, d)
-					// The core could not know which findings the pairing would explain.
-					rejected[j] = rejected[j] || d.Severity == model.Error && j.plan != nil && (j.plan.Rejected || d.NeedsEnvironment)
-				}
-			}
-		}
-	}
-	found = append(found, as.joinLosses(losses)...)
-	found = as.suppress(append(analysis.Merge(found), as.unpairedNote(as.suppress(analysis.Merge(unpaired)), settle)...))
+	sorted := as.sortFindings()
+	found := append(sorted.plain, as.joinLosses(sorted.losses)...)
+	found = as.suppress(append(analysis.Merge(found), as.unpairedNote(as.suppress(analysis.Merge(sorted.unpaired)), sorted.firstUnpaired)...))
 	for _, d := range analysis.Merge(append(found, as.commentFaults()...)) {
 		if d, reported := as.configured(d); reported {
 			report.Diagnostics = append(report.Diagnostics, as.diagnostic(d))
@@ -71,7 +40,7 @@ func (s *Snapshot) assemble(selections []*selection) *Report {
 		report.Notes = append(report.Notes, sel.remarks()...)
 		for _, j := range sel.jobs {
 			if j.Template != "" {
-				report.Stacks = append(report.Stacks, Stack{j.Name, j.platform.Name, j.Template, j.Environments, j.pairing, as.plan(j, rejected[j])})
+				report.Stacks = append(report.Stacks, Stack{j.Name, j.platform.Name, j.Template, j.Environments, j.pairing, as.plan(j, sorted.rejected[j])})
 			}
 		}
 	}
@@ -79,6 +48,56 @@ func (s *Snapshot) assemble(selections []*selection) *Report {
 	slices.Sort(report.Notes)
 	report.Files, report.Notes = slices.Sorted(maps.Keys(as.ours)), slices.Compact(report.Notes)
 	return report
+}
+
+// sortedFindings are the findings of all jobs, by what is still to be done with them.
+type sortedFindings struct {
+	plain []model.Diagnostic
+	// losses have not been accepted, and are yet to be joined across stacks.
+	losses []lossIn
+	// unpaired may only mean that an environment was not found. The first was met in firstUnpaired.
+	unpaired      []model.Diagnostic
+	firstUnpaired *job
+	// rejected marks the jobs with an error that pairing does not explain, which the core could not know.
+	rejected map[*job]bool
+}
+
+func (as *assembly) sortFindings() *sortedFindings {
+	sorted := &sortedFindings{rejected: map[*job]bool{}}
+	for _, sel := range as.selections {
+		siblings, count := map[string][]*job{}, 0
+		for _, j := range sel.jobs {
+			as.note(j)
+			siblings[j.Template], count = append(siblings[j.Template], j), count+len(j.diagnostics)
+		}
+		sorted.plain = slices.Grow(sorted.plain, count)
+		for _, j := range sel.jobs {
+			for _, d := range sel.doubted(j, siblings[j.Template]) {
+				as.sortFinding(sorted, sel, j, d)
+			}
+		}
+	}
+	return sorted
+}
+
+func (as *assembly) sortFinding(into *sortedFindings, sel *selection, j *job, d model.Diagnostic) {
+	switch {
+	case sel.leavesOpen(j, d):
+		if !as.configOf(d.Span.File.Path).Excludes(d.Span.File.Path) {
+			into.unpaired, into.firstUnpaired = append(into.unpaired, d), cmp.Or(into.firstUnpaired, j)
+		}
+	case j.Template == "" && d.Severity != model.Error && strings.Contains(d.Message, source.ErrOutside.Error()):
+		// With no stack, there is no change that could go unnoticed.
+	case len(d.Losses) > 0 && isLossRule(d.Rule):
+		if d, stands := as.judgeLoss(j, d); stands {
+			into.losses = append(into.losses, lossIn{d, j})
+		}
+	default:
+		into.plain = append(into.plain, d)
+		if d.Severity == model.Error && j.plan != nil && (j.plan.Rejected || d.NeedsEnvironment) {
+			into.rejected[j] = true
+		}
+	}
 }
 
 // note records what a job read.
@@ -129,64 +148,4 @@ func (as *assembly) configured(d model.Diagnostic) (_ model.Diagnostic, reported
 	}
 	d.Severity, reported = config.Severity(d.Rule, d.Severity)
 	return d, reported
-}
-
-func (as *assembly) locate(span source.Span) Location {
-	at := locate(span)
-	if span.Valid() {
-		file, known := as.current[at.Path]
-		if !known {
-			file, _ = as.files.Read(at.Path)
-		}
-		at.Old = !sameText(file, span.File) && (file != nil || span.File.Text != "")
-	}
-	return at
-}
-
-func (as *assembly) related(notes []model.Related) []Related {
-	return mapped(notes, func(r model.Related) Related { return Related{as.locate(r.Span), r.Message} })
-}
-
-func (as *assembly) diagnostic(d model.Diagnostic) Diagnostic {
-	public := Diagnostic{
-		Location: as.locate(d.Span), Severity: Severity(d.Severity), Rule: d.Rule, Message: d.Message,
-		Related: as.related(d.Related), Loss: len(d.Losses) > 0 && isLossRule(d.Rule), raw: d,
-	}
-	// A script is not shown: nothing says which parts of it are secret.
-	if as.ours[public.Path] {
-		public.Excerpt, public.Message = as.secrets.mask(d, as.workspace.entry(d.Span.File).Kind)
-	}
-	if public.Subject = strings.Trim(d.Address+" "+d.Property, " "); public.Loss {
-		public.Subject = d.Losses[0].Address + " " + d.Property
-	} else if public.Subject == "" {
-		public.Subject = strings.Join(strings.Fields(public.Excerpt), " ")
-	}
-	for _, fix := range d.Fixes {
-		edits := mapped(fix.Edits, func(e model.Edit) Edit { return Edit{as.locate(e.Span), e.Text} })
-		public.Fixes = append(public.Fixes, Fix{fix.Title, edits, fix.Sure})
-	}
-	return public
-}
-
-func (as *assembly) plan(j *job, rejected bool) *Plan {
-	if j.plan == nil {
-		return nil
-	}
-	p := &Plan{Base: j.old.name, Absent: j.plan.Base == plan.Absent, Broken: j.plan.Base == plan.Broken, Rejected: j.plan.Rejected}
-	if j.inferred {
-		p.Rejected = rejected
-	}
-	for _, c := range j.plan.Changes {
-		if c.Action.String() == "none" {
-			continue
-		}
-		p.Changes = append(p.Changes, Change{
-			Address: c.Address, Type: c.Type, Action: Action(c.Action.String()), Location: as.locate(c.Span), span: c.Span,
-			Rebuild: c.Rebuild, Retained: c.Retained, RenamedTo: c.RenamedTo, Loses: c.Loses,
-			Reasons: mapped(c.Reasons, func(r plan.Reason) Reason {
-				return Reason{r.Property, r.Message, r.Old, r.New, r.Forces, r.Remedy, as.locate(r.Edit), as.related(r.Chain)}
-			}),
-		})
-	}
-	return p
 }

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"stack-lint/engine/internal/model"
-	"stack-lint/engine/internal/source"
 )
 
 // Severity says how sure and how bad a finding is.
@@ -145,8 +144,6 @@ type Change struct {
 	// Loses says what is lost with the resource: "its data".
 	Loses   string
 	Reasons []Reason
-
-	span source.Span
 }
 
 // Reason is one cause of a Change.

@@ -91,15 +91,3 @@ func (s *Snapshot) folderOf(path string) string {
 	}
 	return filepath.Dir(path)
 }
-
-// locate converts a span of the new version.
-func locate(span source.Span) Location {
-	if !span.Valid() {
-		return Location{}
-	}
-	position := func(offset int32) Position {
-		p := span.File.Position(int(offset))
-		return Position{p.Line, p.Column, p.UTF8, p.UTF16}
-	}
-	return Location{Path: span.File.Path, Start: position(span.Start), End: position(span.End)}
-}

@@ -12,9 +12,9 @@ import (
 // several lists the rules that may find more than one mistake in one place.
 var several = []string{model.RuleResourceRule, model.RuleFacade, model.RuleStructure, model.RuleEngineLimit}
 
-// Merge sorts findings and leaves one for each mistake, however many stacks or uses met it. It may be applied again.
+// Merge sorts findings and leaves one for each mistake, however many stacks or uses met it. It reuses the slice, and may be applied again.
 func Merge(findings []model.Diagnostic) []model.Diagnostic {
-	merged := explain(slices.Clone(findings))
+	merged := explain(findings)
 	for i := range merged {
 		d := &merged[i]
 		d.Span, d.Related = d.Span.FirstLine(), slices.Clone(d.Related)

@@ -14,8 +14,8 @@ type condition struct {
 	reach model.Reach
 }
 
-// ReachOf says whether the engine gets to what a condition guards.
-func ReachOf(enabled *value.Value) model.Reach {
+// reachOf says whether the engine gets to what a condition guards.
+func reachOf(enabled *value.Value) model.Reach {
 	switch {
 	case enabled.Opaque():
 		return model.Perhaps

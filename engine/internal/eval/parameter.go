@@ -61,7 +61,7 @@ func (s *Stack) bind(p *model.Parameter) *value.Value {
 		if slices.Contains(s.MaskedDefaults, p.Name) {
 			return unknownParameter(p)
 		}
-		if s.BrokenEnvironment() {
+		if s.brokenEnvironment() {
 			return value.Of(value.Failed)
 		}
 		if p.Default != nil {

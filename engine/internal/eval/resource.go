@@ -69,7 +69,7 @@ func (r *Resource) Exists() *value.Value {
 }
 
 // Reach says whether conditions let the resource exist.
-func (r *Resource) Reach() model.Reach { return max(r.Stack.Reach, ReachOf(r.Exists())) }
+func (r *Resource) Reach() model.Reach { return max(r.Stack.Reach, reachOf(r.Exists())) }
 
 // Written returns the properties with calls evaluated and nothing else done. It is nil if none are written.
 func (r *Resource) Written() *value.Value {

@@ -152,8 +152,8 @@ func (s *Stack) rewritten() bool {
 // At returns the resource with an address, if it has been evaluated.
 func (run *Run) At(address string) *Resource { return run.byAddress[address] }
 
-// BrokenEnvironment reports whether an environment could not be read in full, so that values and aliases may be missing.
-func (run *Run) BrokenEnvironment() bool {
+// brokenEnvironment reports whether an environment could not be read in full, so that values and aliases may be missing.
+func (run *Run) brokenEnvironment() bool {
 	return len(run.EnvironmentFiles) < len(run.Environments) ||
 		slices.ContainsFunc(run.EnvironmentFiles, func(file *model.EnvironmentFile) bool { return file.Broken })
 }
@@ -174,7 +174,7 @@ func (s *Stack) Output(name string) *value.Value {
 			return value.Of(value.Failed)
 		}
 		enabled := f.Decide(declared.Condition)
-		result, null := f.Eval(declared.Value, ReachOf(enabled)), value.Of(value.Null).At(declared.Key)
+		result, null := f.Eval(declared.Value, reachOf(enabled)), value.Of(value.Null).At(declared.Key)
 		switch {
 		case enabled.Kind == value.Unknown:
 			return value.Choose(enabled, result, null).At(declared.Key)

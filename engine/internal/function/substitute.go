@@ -25,7 +25,7 @@ func Substitute(v *value.Value, placeholder string, with *value.Value, inKeys bo
 			pieces = append(pieces, with, value.NewString(part))
 		}
 		filled := value.Concat(pieces[1:]).From(v)
-		filled.Made, filled.Declared = &value.Recipe{Function: "substitute", Args: value.NewList(v, with)}, false
+		filled.Made, filled.Declared = value.NewList(v, with), false
 		if v.Str == placeholder && with.Span.Valid() {
 			filled.Span = with.Span
 		}

@@ -38,7 +38,7 @@ func collect(g model.Group, shape schema.Kind, path []*value.Value) *value.Value
 	case !complete:
 		args := []*value.Value{all, size, value.NewList(path...)}
 		all = value.NewUnknown(shape, value.Term{Op: value.Call, Name: "members", Args: args, Distinct: true})
-		all.Made = &value.Recipe{Function: "members", Args: value.NewList(args...)}
+		all.Made = value.NewList(args...)
 		return all
 	case shape == schema.Map:
 		fields := make([]value.Field, len(names))
@@ -47,7 +47,7 @@ func collect(g model.Group, shape schema.Kind, path []*value.Value) *value.Value
 		}
 		all = value.NewMap(fields...)
 	}
-	all.Made = &value.Recipe{Function: "members", Args: size}
+	all.Made = size
 	return all
 }
 
@@ -141,7 +141,7 @@ func currentSize(g model.Group) *value.Value {
 		return nil
 	}
 	v := value.NewUnknown(schema.Integer, value.Term{Op: value.Call, Name: "current size", Args: []*value.Value{size}, Distinct: true})
-	v.Made = &value.Recipe{Function: "members", Args: sizing(g)}
+	v.Made = sizing(g)
 	return v
 }
 

@@ -149,6 +149,6 @@ func combine(earlier, later *value.Value, deep bool) *value.Value {
 	default:
 		return nil
 	}
-	merged.Span, merged.Made = later.Span, &value.Recipe{Function: "merge", Args: value.NewList(earlier, later)}
+	merged.Span, merged.Made = later.Span, value.NewList(earlier, later)
 	return merged
 }

@@ -163,8 +163,8 @@ func Join(words []string, conjunction string) string {
 	return strings.Join(words[:len(words)-1], ", ") + " " + conjunction + " " + words[len(words)-1]
 }
 
-// HopNote describes a hop. It has no message if the hop is not worth one.
-func HopNote(hop value.Hop) Related {
+// hopNote describes a hop. It has no message if the hop is not worth one.
+func hopNote(hop value.Hop) Related {
 	format := map[value.HopKind]string{
 		value.ReadParameter: "parameter %s is read here",
 		value.Pass:          "it is passed to a nested template as %s",
@@ -186,7 +186,7 @@ func HopNote(hop value.Hop) Related {
 func Way(hops []value.Hop) []Related {
 	var way []Related
 	for i := len(hops) - 1; i >= 0; i-- {
-		if note := HopNote(hops[i]); note.Message != "" {
+		if note := hopNote(hops[i]); note.Message != "" {
 			way = append(way, note)
 		}
 	}

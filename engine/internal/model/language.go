@@ -243,7 +243,7 @@ func (c *Call) Span() source.Span { return c.Expr.Node.Span }
 
 // Result marks a new value as computed by the call.
 func (c *Call) Result(v *value.Value) *value.Value {
-	v.Span, v.Made = c.Span(), &value.Recipe{Function: c.Expr.Name, Args: c.Args}
+	v.Span, v.Made = c.Span(), c.Args
 	if v.Kind == value.List || v.Kind == value.Map {
 		return v.Via(value.Hop{Span: c.Span()})
 	}

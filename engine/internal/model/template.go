@@ -150,10 +150,8 @@ type Resource struct {
 	// Type is a string, or Failed.
 	Type       *value.Value
 	Properties *Expr
-	// PropertiesKey is where the key of Properties is written.
-	PropertiesKey source.Span
-	Condition     *Expr
-	DependsOn     []Reference
+	Condition  *Expr
+	DependsOn  []Reference
 	// Keys holds the other keys by their role: RoleMetadata and so on.
 	Keys map[Role]*Expr
 	// Rewritten means that a transform makes several resources of it, so it need not wait for all that it names.

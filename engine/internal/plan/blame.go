@@ -170,7 +170,7 @@ func ingredients(v *value.Value) *value.Value {
 	switch {
 	case v == nil:
 	case v.Made != nil:
-		return v.Made.Args
+		return v.Made
 	case v.IsTerm(value.Choice) || v.IsTerm(value.Call) || v.IsTerm(value.Concatenation):
 		return value.NewList(v.Term.Args...)
 	}

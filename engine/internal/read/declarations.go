@@ -104,9 +104,7 @@ func (r *reader) resource(d model.Declaration) *model.Resource {
 				r.refer(model.TypeName, pair.Value, d.Name)
 			}
 		case model.RoleProperties:
-			if res.Properties = e; pair != nil {
-				res.PropertiesKey = pair.Key.Span
-			}
+			res.Properties = e
 		case model.RoleCondition:
 			res.Condition = e
 			r.refer(model.ConditionName, e.Node, "")

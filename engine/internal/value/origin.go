@@ -147,7 +147,7 @@ func (v *Value) Sources(visit func(*Value) bool) {
 			return true
 		}
 		seen[v] = true
-		if !visit(v) || v.Made != nil && !walk(v.Made.Args) {
+		if !visit(v) || v.Made != nil && !walk(v.Made) {
 			return false
 		}
 		for _, item := range v.Items {

@@ -62,8 +62,8 @@ type Value struct {
 
 	// Span is where the value was written, or the call that computed it.
 	Span source.Span
-	// Made is set for a computed value.
-	Made *Recipe
+	// Made is what a computed value was made of: the arguments of its call.
+	Made *Value
 	// Untaken is the other branch of the conditional that chose this value.
 	Untaken *Value
 	// Dropped holds the Absent items or entries that were left out of this list or map.
@@ -80,12 +80,6 @@ type Field struct {
 
 // ByName orders fields.
 func ByName(a, b Field) int { return strings.Compare(a.Name, b.Name) }
-
-// Recipe is the call that computed a value.
-type Recipe struct {
-	Function string
-	Args     *Value
-}
 
 // Of returns a value of a kind that has no content: Null, Absent or Failed.
 func Of(kind Kind) *Value { return &Value{Kind: kind} }
@@ -295,33 +289,3 @@ func (v *Value) Typed(as schema.Kind) *Value {
 	c.As = as
 	return c
 }
-
-// MapBuilder collects the entries of a map. A later entry replaces an earlier one in its place.
-type MapBuilder struct {
-	fields []Field
-	index  map[string]int
-}
-
-// Set adds or replaces an entry.
-func (b *MapBuilder) Set(field Field) {
-	if i, ok := b.index[field.Name]; ok {
-		b.fields[i] = field
-		return
-	}
-	if b.index == nil {
-		b.index = map[string]int{}
-	}
-	b.index[field.Name] = len(b.fields)
-	b.fields = append(b.fields, field)
-}
-
-// Get returns the value of an entry, or nil.
-func (b *MapBuilder) Get(name string) *Value {
-	if i, ok := b.index[name]; ok {
-		return b.fields[i].Value
-	}
-	return nil
-}
-
-// Map returns the map.
-func (b *MapBuilder) Map() *Value { return NewMap(b.fields...) }
