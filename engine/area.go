@@ -1,18 +1,14 @@
 package engine
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
-	"strings"
 	"sync"
 
 	"stack-lint/engine/internal/git"
-	"stack-lint/engine/internal/glance"
 	"stack-lint/engine/internal/project"
 	"stack-lint/engine/internal/source"
 )
@@ -98,12 +94,6 @@ func (s *Snapshot) areaOf(path string) *area {
 	return a
 }
 
-// shared reports whether a folder holds unrelated things, and so is no project.
-func shared(dir string) bool {
-	home, _ := os.UserHomeDir() // without one, there is one folder less to avoid
-	return dir == filepath.Dir(dir) || home != "" && source.Within(dir, home) || source.Within(dir, filepath.Clean(os.TempDir()))
-}
-
 func (s *Snapshot) area(key areaKey) *area {
 	return s.areas.memo(key, func() *area {
 		a := &area{areaKey: key, snapshot: s}
@@ -116,58 +106,6 @@ func (s *Snapshot) area(key areaKey) *area {
 		a.staged, a.listing = sync.OnceValues(a.openIndex), sync.OnceValues(a.list)
 		a.files = memoized(a.confine(readFunc(a.readNew), s.workspace.options.Environments...))
 		return a
-	})
-}
-
-// reachOutsideGit is how many folders a template may climb when no checkout bounds the project.
-const reachOutsideGit = 3
-
-// bounds returns the folder out of which a template cannot make us read.
-func (a *area) bounds() string {
-	if a.checkout != "" {
-		return a.checkout
-	}
-	top := a.root
-	for climbed := range reachOutsideGit {
-		parent := filepath.Dir(top)
-		if parent == filepath.Dir(parent) || shared(top) || shared(parent) && climbed > 0 {
-			break
-		}
-		top = parent
-	}
-	return top
-}
-
-// confine lets through the project's files, and those beside the environments that the user gave.
-func (a *area) confine(files source.FS, environments ...string) source.FS {
-	for _, more := range a.snapshot.workspace.pairs {
-		environments = slices.Concat(environments, more)
-	}
-	roots := []string{a.bounds()}
-	for _, path := range environments {
-		if !source.Within(roots[0], path) {
-			roots = append(roots, filepath.Dir(path))
-		}
-	}
-	realRoot := source.RealPath(cmp.Or(a.checkout, a.root))
-	roots = mapped(roots, source.RealPath)
-	return readFunc(func(path string) (*source.File, error) {
-		resolved := filepath.Join(a.snapshot.realFolder(filepath.Dir(path)), filepath.Base(path))
-		if a.snapshot.stamp(path).link {
-			resolved = source.RealPath(path)
-		}
-		allowed := slices.ContainsFunc(roots, func(root string) bool {
-			// Credentials lie in .git, and in hidden files around a project.
-			hidden := "/."
-			if source.Within(realRoot, resolved) {
-				root, hidden = realRoot, "/.git/"
-			}
-			return source.Within(root, resolved) && !strings.Contains(filepath.ToSlash(resolved[len(root):]), hidden)
-		})
-		if !allowed && !slices.Contains(environments, path) {
-			return nil, source.ReadError(path, source.ErrOutside)
-		}
-		return files.Read(path)
 	})
 }
 
@@ -209,63 +147,4 @@ func (a *area) ignores(path string) bool {
 	}
 	all, err := a.snapshot.area(areaKey{root: a.checkout, checkout: a.checkout}).listing()
 	return err == nil && all.byGit && !all.has(path) && !all.has(source.RealPath(path))
-}
-
-// index returns the area's templates and environments. The caller holds Snapshot.indexing.
-func (a *area) index() (*project.Index, error) {
-	if a.known != nil {
-		return a.known, nil
-	}
-	l, err := a.listing()
-	if err != nil {
-		return nil, err
-	}
-	paths := slices.Clone(l.candidates)
-	for path := range a.snapshot.overlay {
-		if source.Within(a.root, path) && project.Candidate(path) {
-			paths = append(paths, path)
-		}
-	}
-	slices.Sort(paths)
-	a.known = a.indexOf(slices.Compact(paths))
-	return a.known, nil
-}
-
-func (a *area) indexOf(paths []string) *project.Index {
-	s, options := a.snapshot, a.snapshot.workspace.options
-	return project.NewIndex(project.Setup{
-		Cache:  s.workspace.cache,
-		Entry:  a.entry,
-		Stated: func(path string) string { return cmp.Or(options.Platform, s.configOf(path).Platform) },
-		Old: func(path string) (file *source.File) {
-			if old := a.ownBase(path); old != nil {
-				file, _ = old.files.Read(path)
-			}
-			return file
-		},
-		Unpairable: func(path string) bool {
-			return options.Isolated || s.configOf(path).Excludes(path)
-		},
-	}, paths)
-}
-
-// entry reads a file for the index, and remembers a foreign one by its stamp alone.
-func (a *area) entry(path string) *project.Entry {
-	s, w := a.snapshot, a.snapshot.workspace
-	_, wasRead := s.read.get(path)
-	if now := s.stamp(path); !wasRead && s.overlay[path] == nil && !w.options.Staged && now.exists && !now.link && now.settled() {
-		if then, _ := w.disk.foreign.get(path); then == now {
-			return nil
-		}
-		if file := w.disk.read(path, now).file; file != nil && w.entry(file).Kind == glance.Other {
-			w.disk.foreign.set(path, now)
-			w.disk.files.delete(path)
-			return nil
-		}
-	}
-	file, err := a.files.Read(path)
-	if err != nil {
-		return nil
-	}
-	return w.entry(file)
 }

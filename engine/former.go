@@ -2,12 +2,10 @@ package engine
 
 import (
 	"cmp"
-	"maps"
 	"path/filepath"
 	"slices"
 
 	"stack-lint/engine/internal/analysis"
-	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/project"
 	"stack-lint/engine/internal/source"
 )
@@ -49,45 +47,4 @@ func (j *job) oldVersion() *analysis.Version {
 		j.restate(v)
 	}
 	return v
-}
-
-// restate gives the old version what the old configuration said of the stack.
-func (j *job) restate(v *analysis.Version) {
-	file, err := j.old.files.Read(j.statedIn.File.Path)
-	if err != nil || sameText(file, j.statedIn.File) {
-		return
-	}
-	config, fault := project.ReadConfig(file, vocabulary())
-	if fault != nil {
-		return // it cannot have described a deployment
-	}
-	former, edit := j.statedIn.Restated(j.asStated, config)
-	if former == nil {
-		return
-	}
-	// A file that was only renamed keeps the name that it has been given above.
-	keptName := func(path string) string {
-		for _, now := range append([]string{j.Template}, j.Environments...) {
-			if j.old.nameOf(j.area, now) == path && filepath.Dir(now) == filepath.Dir(path) {
-				return now
-			}
-		}
-		return path
-	}
-	j.restatedAt = edit
-	v.Template, v.Environments = keptName(former.Template), mapped(former.Environments, keptName)
-	v.Parameters = maps.Clone(former.Parameters)
-	maps.Copy(v.Parameters, j.given)
-}
-
-// blameStatement moves the finding of a loss to the stack's entry in the configuration, if that was edited and the finding's file was not.
-func (j *job) blameStatement(d model.Diagnostic) model.Diagnostic {
-	if !j.restatedAt.Valid() || len(d.Losses) == 0 && d.Rule != model.RuleForbiddenUpdate {
-		return d
-	}
-	if then, _ := j.request.Old.Files.Read(d.Span.File.Path); sameText(then, d.Span.File) {
-		d.Related = append([]model.Related{{Span: d.Span, Message: "the stack's new settings take effect here"}}, d.Related...)
-		d.Span = j.restatedAt
-	}
-	return d
 }

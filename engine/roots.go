@@ -1,16 +1,13 @@
 package engine
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"slices"
 
-	"stack-lint/engine/internal/analysis"
 	"stack-lint/engine/internal/glance"
-	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/project"
 	"stack-lint/engine/internal/source"
 )
@@ -60,45 +57,6 @@ func (sel *selection) plainRoots() bool {
 	return !slices.ContainsFunc(sel.named, func(path string) bool {
 		e := sel.entry(path)
 		return e == nil || e.Kind != glance.Template || e.Shared && sel.snapshot.workspace.options.Platform == ""
-	})
-}
-
-// readStated gathers the stacks of the configuration files that govern the area's files.
-func (sel *selection) readStated() error {
-	s := sel.snapshot
-	sel.stated = map[string][]project.Stack{}
-	paths := slices.Concat(sel.named, sel.folders, mapped(sel.x.Entries, func(e *project.Entry) string { return e.File.Path }))
-	seen := map[*source.File]bool{}
-	for _, path := range paths {
-		config, err := s.configIn(s.folderOf(path))
-		if err != nil && sel.selects(path) {
-			return err
-		}
-		if seen[config.File] {
-			continue
-		}
-		seen[config.File] = true
-		for _, stack := range config.Stacks {
-			for _, file := range append([]string{stack.Template}, stack.Environments...) {
-				if _, err := sel.files.Read(file); err != nil && !errors.Is(err, source.ErrTooLarge) && sel.selects(path) {
-					return &ConfigError{locate(stack.Spans[file]), fmt.Sprintf("cannot read %s: %v", s.workspace.relative(file), source.Cause(err))}
-				}
-			}
-			if sel.has(stack.Template) {
-				sel.stated[stack.Template] = append(sel.stated[stack.Template], stack)
-			}
-		}
-	}
-	return nil
-}
-
-// statesEnvironment reports whether a selected file is, or is named by, an environment that is stated for a template.
-func (sel *selection) statesEnvironment(template string) bool {
-	return slices.ContainsFunc(sel.stated[template], func(stack project.Stack) bool {
-		return slices.ContainsFunc(stack.Environments, func(path string) bool {
-			env := sel.x.Lookup(path)
-			return sel.selects(path) || env != nil && slices.ContainsFunc(sel.named, func(named string) bool { return sel.x.Includes(env, named) })
-		})
 	})
 }
 
@@ -165,71 +123,6 @@ func (sel *selection) nextRoots(jobs []*job, pending []*project.Entry) ([]*job, 
 		return sel.deployments(waiting[0].File.Path, false), waiting[1:]
 	}
 	return jobs, waiting
-}
-
-// deployments returns a job for each way that a template is deployed. meant is set if the
-// user named it as the root, so that the given environments and parameters are certainly its own.
-func (sel *selection) deployments(template string, meant bool) (jobs []*job) {
-	options, e := sel.snapshot.workspace.options, sel.x.Lookup(template)
-	own := project.Stack{Template: template, Settings: sel.snapshot.configOf(template).Settings}
-	add := func(stack project.Stack, pairing string) *job {
-		j := &job{area: sel.area, Stack: stack, platform: sel.platformFor(stack, e), pairing: pairing, given: map[string]string{}}
-		j.Parameters, j.ParameterValues = map[string]string{}, maps.Clone(stack.ParameterValues)
-		maps.Copy(j.Parameters, stack.Parameters)
-		for name, value := range options.Parameters {
-			if meant || e != nil && sel.x.Declares(e, name) {
-				j.Parameters[name], j.given[name] = value, value
-				delete(j.ParameterValues, name)
-			}
-		}
-		jobs = append(jobs, j)
-		return j
-	}
-	given, chosen := sel.snapshot.workspace.pairs[template]
-	if !chosen && len(options.Environments) > 0 && (meant || e == nil || options.Isolated || sel.x.Fits(e, options.Environments)) {
-		given, chosen = options.Environments, true
-	}
-	switch stated := sel.stated[template]; {
-	case chosen || options.Isolated:
-		// A stated stack with the same environments keeps its parameters and its protection.
-		if at := slices.IndexFunc(stated, func(s project.Stack) bool { return slices.Equal(s.Environments, given) }); at >= 0 {
-			own = stated[at]
-		}
-		own.Environments = given
-		add(own, "environments as given")
-	case len(stated) > 0:
-		for _, stack := range stated {
-			j := add(stack, "stated in "+project.ConfigName)
-			j.statedIn, j.asStated = sel.snapshot.configOf(stack.Spans[template].File.Path), stack
-		}
-	case e == nil || e.Kind != glance.Template:
-		add(own, "not known as a template")
-	default:
-		for _, d := range sel.x.Pair(e) {
-			own.Environments = d.Environments
-			j := add(own, d.How)
-			j.inferred, j.namesake, j.forAliases = true, d.Namesake, d.ForAliases
-		}
-	}
-	return jobs
-}
-
-// platformFor returns the platform of a stack, whose template may not be known as one.
-func (sel *selection) platformFor(stack project.Stack, template *project.Entry) *model.Platform {
-	name := cmp.Or(sel.snapshot.workspace.options.Platform, stack.Platform)
-	if template == nil {
-		return platformNamed(name)
-	}
-	stated := analysis.Platform(name)
-	for _, path := range stack.Environments {
-		if env := sel.x.Lookup(path); stated == nil && template.Shared && env != nil && env.Kind == glance.Environment {
-			stated = env.Platform
-		}
-	}
-	if stated == nil {
-		return sel.x.PlatformOf(template)
-	}
-	return sel.x.Choose(stated, template)
 }
 
 // leftovers returns the jobs for the selected files that no stack has read.

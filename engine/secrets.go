@@ -1,17 +1,13 @@
 package engine
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"stack-lint/engine/internal/glance"
 	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/source"
-	"stack-lint/engine/internal/syntax"
-	"stack-lint/engine/internal/value"
 )
 
 // secrets masks the lines that findings are shown with.
@@ -164,43 +160,6 @@ func (s *secrets) maskLine(line shownLine, kind glance.Kind) (masked maskedLine)
 	return masked
 }
 
-var entryKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\w.-]+)(?:["']\s*:|:\s|=)\s*`) })
-
-// isSecretKey reports whether a key holds a secret elsewhere, or speaks of one that its author may not have marked.
-func (s *secrets) isSecretKey(key string, besideSecret bool) bool {
-	if strings.EqualFold(key, "default") {
-		return besideSecret
-	}
-	return s.keys[key] || value.Sensitive(key)
-}
-
-// literalEnd returns where a scalar that starts in a line ends. It is the start, if what follows is not worth hiding.
-func literalEnd(line string, start int) int {
-	rest := strings.TrimRight(line[start:], " \t")
-	if rest == "" || strings.ContainsRune("{[!|>#", rune(rest[0])) {
-		return start
-	}
-	quoted := rest[0] == '"' || rest[0] == '\''
-	if end := strings.IndexAny(rest, ",}"); end >= 0 && !quoted && strings.Contains(line[:start], "{") {
-		rest = rest[:end]
-	}
-	for at := 1; quoted && at < len(rest); at++ {
-		if rest[at] == '\\' || strings.HasPrefix(rest[at:], "''") {
-			at++
-		} else if rest[at] == rest[0] {
-			rest = rest[:at+1]
-		}
-	}
-	if slices.Contains([]string{"true", "false", "null"}, strings.ToLower(rest)) {
-		return start
-	}
-	return start + len(rest)
-}
-
-var leadingKey = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[\s{,-]*["']?[\w.:-]+["']?\s*:(\s|$|["{\[])`)
-})
-
 func runsOf(text string, marked []bool) (runs []string) {
 	for start := 0; start < len(text); start++ {
 		end := start
@@ -213,50 +172,4 @@ func runsOf(text string, marked []bool) (runs []string) {
 		start = end
 	}
 	return runs
-}
-
-var typeEntry = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`[Tt]ype["']?\s*:\s*["']?([^\s,}"']*(?:::|\.)[^\s,}"']*)`)
-})
-
-// nests reports whether a template's text may pass values to another template, which may hide them.
-func (s *secrets) nests(file *source.File) bool {
-	if nests, known := s.nesting[file]; known {
-		return nests
-	}
-	s.nesting[file] = slices.ContainsFunc(typeEntry().FindAllStringSubmatch(file.Text, -1), func(match []string) bool {
-		return strings.HasSuffix(match[1], "::Stack") || !strings.HasPrefix(match[1], "OS::") && !strings.HasPrefix(match[1], "AWS::")
-	})
-	return s.nesting[file]
-}
-
-// givesParameter reports whether a line may give the value of a hidden parameter.
-func givesParameter(file *source.File, line int, kind glance.Kind) bool {
-	text := file.Line(line).Text()
-	sections := slices.Collect(syntax.Sniff(file.Text[:file.Line(line).End]))
-	section := ""
-	if len(sections) > 0 {
-		section = strings.ToLower(sections[len(sections)-1])
-	}
-	if kind != glance.Template {
-		return section != "resource_registry" || strings.Contains(text, "parameter")
-	}
-	hides := strings.Contains(file.Text, "hidden") || strings.Contains(file.Text, "NoEcho")
-	return hides && (!slices.Contains([]string{"resources", "outputs", "conditions"}, section) || strings.Contains(strings.ToLower(text), "default"))
-}
-
-// inBlockScalar reports whether a line is part of a "|" or ">" text, where what looks like a key is not one.
-func inBlockScalar(file *source.File, line int) bool {
-	depth := func(text string) int { return len(text) - len(strings.TrimLeft(text, " \t")) }
-	least := depth(file.Line(line).Text())
-	for above := line - 1; above >= 1 && least > 0; above-- {
-		text := strings.TrimRight(file.Line(above).Text(), " \t+-")
-		if text == "" || depth(text) >= least {
-			continue
-		}
-		if least = depth(text); strings.HasSuffix(text, "|") || strings.HasSuffix(text, ">") {
-			return true
-		}
-	}
-	return false
 }

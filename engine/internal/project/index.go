@@ -1,19 +1,16 @@
 package project
 
 import (
-	"cmp"
 	"maps"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"sort"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"stack-lint/engine/internal/glance"
 	"stack-lint/engine/internal/load"
 	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/parallel"
 	"stack-lint/engine/internal/source"
 )
 
@@ -55,7 +52,7 @@ func NewIndex(setup Setup, paths []string) *Index {
 		mentions: map[string][]*Entry{}, parents: map[string][]*Entry{},
 	}
 	entries := make([]*Entry, len(paths))
-	InParallel(len(paths), func(i int) { entries[i] = setup.Entry(paths[i]) })
+	parallel.For(len(paths), func(i int) { entries[i] = setup.Entry(paths[i]) })
 	for i, e := range entries {
 		if e == nil || e.Kind == glance.Other {
 			continue
@@ -66,22 +63,6 @@ func NewIndex(setup Setup, paths []string) *Index {
 		}
 	}
 	return x
-}
-
-// InParallel calls do with each number below n, on all cores.
-func InParallel(n int, do func(i int)) {
-	var next atomic.Int64
-	work := func() {
-		for i := next.Add(1); i <= int64(n); i = next.Add(1) {
-			do(int(i - 1))
-		}
-	}
-	var workers sync.WaitGroup
-	for range min(n, runtime.GOMAXPROCS(0)) - 1 {
-		workers.Go(work)
-	}
-	work()
-	workers.Wait()
 }
 
 // Lookup returns a template or an environment, even one that discovery passes over, or else nil.
@@ -137,7 +118,7 @@ func (x *Index) learnAll(entries []*Entry) {
 			unread = append(unread, func() { e.once.Do(func() { x.learn(e, platform) }) })
 		}
 	}
-	InParallel(len(unread), func(i int) { unread[i]() })
+	parallel.For(len(unread), func(i int) { unread[i]() })
 }
 
 // fewEntries is the number of files up to which searching all the others for their names beats parsing those.
@@ -165,99 +146,6 @@ func (x *Index) Learn(selected func(path string) bool, folders []string) (mentio
 		}
 	}
 	return slices.Sorted(maps.Keys(files))
-}
-
-// mentioning returns the entries that name a file, a type, or a type that an alias with "*" covers.
-func (x *Index) mentioning(word string) []*Entry {
-	needle, wild := strings.CutSuffix(word, "*")
-	if found, known := x.mentions[word]; known || x.complete && !wild {
-		return found
-	}
-	if filepath.IsAbs(word) {
-		needle = filepath.Base(word)
-	}
-	found := slices.DeleteFunc(slices.Clone(x.Entries), func(e *Entry) bool { return !e.spells(needle) })
-	x.learnAll(found)
-	found = slices.DeleteFunc(found, func(e *Entry) bool {
-		for name := range e.facts.types {
-			if covers(word, name) {
-				return false
-			}
-		}
-		return !e.facts.files[word]
-	})
-	x.mentions[word] = found
-	return found
-}
-
-// Parents returns the templates that may include a file, by its name or through aliases.
-func (x *Index) Parents(path string) []*Entry {
-	parents, known := x.parents[path]
-	if !known {
-		parents = slices.DeleteFunc(x.users(path, x.mentioning(path), map[string]bool{}), func(e *Entry) bool { return e.File.Path == path })
-		x.parents[path] = parents
-	}
-	return parents
-}
-
-// users returns the templates among the entries that mention a word, and those that use an alias which leads to it.
-func (x *Index) users(word string, mentioning []*Entry, seen map[string]bool) (templates []*Entry) {
-	for _, e := range mentioning {
-		if e.Kind == glance.Template {
-			templates = append(templates, e)
-		}
-		for _, alias := range e.facts.aliases {
-			if key := e.File.Path + "\x00" + alias.Name; cmp.Or(alias.File, alias.Target) == word && !seen[key] {
-				seen[key] = true
-				templates = append(templates, x.users(alias.Name, x.servedBy(e, alias.Name), seen)...)
-			}
-		}
-	}
-	return templates
-}
-
-// manyDefinitions is the number of environments above which an alias is taken to be a name that each folder uses for itself.
-const manyDefinitions = 32
-
-// servedBy returns the entries that mention an alias and may get it from an environment.
-func (x *Index) servedBy(env *Entry, alias string) []*Entry {
-	if x.complete && len(x.aliased().defining[alias]) > manyDefinitions {
-		return nearest(x.mentioning(alias), env, nil)
-	}
-	return x.mentioning(alias)
-}
-
-// Reaching returns the templates that are among the files or may read one, at any depth, sorted.
-// gone holds the old versions of deleted files.
-func (x *Index) Reaching(paths []string, gone []*Entry) []*Entry {
-	reached := map[*Entry]bool{}
-	var add func(templates []*Entry)
-	add = func(templates []*Entry) {
-		for _, e := range templates {
-			if !reached[e] {
-				reached[e] = true
-				add(x.Parents(e.File.Path))
-			}
-		}
-	}
-	for _, path := range paths {
-		add(x.Parents(path))
-		e := x.byPath[path]
-		if at := slices.IndexFunc(gone, func(e *Entry) bool { return e.File.Path == path }); at >= 0 && gone[at].Kind == glance.Environment {
-			e = gone[at]
-		}
-		switch {
-		case e == nil:
-		case e.Kind == glance.Template:
-			add([]*Entry{e})
-		default:
-			add(x.owners(e).templates)
-			for _, alias := range x.factsOf(e).aliases {
-				add(x.users(alias.Name, x.servedBy(e, alias.Name), map[string]bool{}))
-			}
-		}
-	}
-	return slices.SortedFunc(maps.Keys(reached), byPath)
 }
 
 func byPath(a, b *Entry) int { return strings.Compare(a.File.Path, b.File.Path) }

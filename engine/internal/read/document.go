@@ -2,7 +2,6 @@
 package read
 
 import (
-	"slices"
 	"strings"
 
 	"stack-lint/engine/internal/model"
@@ -78,32 +77,4 @@ func Nouns(kinds []syntax.Kind) string {
 		nouns[i] = Noun(kind)
 	}
 	return model.Join(nouns, "or")
-}
-
-// WrongKind is the finding for a key whose value has another kind than it must.
-func WrongKind(rule string, pair *syntax.Pair, kinds ...syntax.Kind) model.Diagnostic {
-	span := pair.Value.Span
-	if pair.Value.Kind == syntax.Null || pair.Value.Style == syntax.Block {
-		span = pair.Key.Span
-	}
-	return model.Errorf(rule, span, "%s must be %s, not %s", model.Quote(pair.Name), Nouns(kinds), Noun(pair.Value.Kind))
-}
-
-// UnknownKey is the finding for a key that is not among keys. Where names the map: "a resource".
-func UnknownKey(pair *syntax.Pair, keys model.Keys, where string) model.Diagnostic {
-	var names []string
-	for _, key := range keys.List {
-		if key.Since == "" {
-			names = append(names, key.Name)
-		}
-	}
-	d := model.Errorf(model.RuleUnknownKey, pair.Key.Span, "unknown key %s in %s", model.Quote(pair.Name), where)
-	if keys.Lax {
-		d.Severity, d.Message = model.Warning, d.Message+" is ignored"
-	}
-	if suggested := d.Suggest(pair.Name, slices.Values(names)); suggested.Message != d.Message {
-		return suggested
-	}
-	d.Message += "; the keys are " + model.Join(names, "and")
-	return d
 }

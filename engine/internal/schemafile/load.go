@@ -9,13 +9,11 @@ import (
 	"hash/crc32"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
+	"stack-lint/engine/internal/parallel"
 	"stack-lint/engine/internal/source"
 	"stack-lint/engine/internal/syntax"
 	"stack-lint/internal/jsonpointer"
@@ -59,21 +57,15 @@ func Load(fs source.FS, dir string, paths []string) (*Set, []Problem) {
 	confined := source.Confine(fs, dir)
 	paths = slices.Sorted(slices.Values(paths))
 	files := make([]*bundle, len(paths))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, path := range paths {
-		group.Go(func() error {
-			files[i] = &bundle{fs: confined, dir: dir, documents: map[string]*syntax.Node{}}
-			// Resolving links is slow, and a plain file right in the folder has none.
-			if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() && filepath.Dir(path) == dir {
-				files[i].load(fs, path)
-			} else {
-				files[i].load(confined, path)
-			}
-			return nil
-		})
-	}
-	_ = group.Wait()
+	parallel.For(len(paths), func(i int) {
+		files[i] = &bundle{fs: confined, dir: dir, documents: map[string]*syntax.Node{}}
+		// Resolving links is slow, and a plain file right in the folder has none.
+		if info, err := os.Lstat(paths[i]); err == nil && info.Mode().IsRegular() && filepath.Dir(paths[i]) == dir {
+			files[i].load(fs, paths[i])
+		} else {
+			files[i].load(confined, paths[i])
+		}
+	})
 
 	set := &Set{}
 	var problems []Problem

@@ -102,26 +102,3 @@ func (v *Value) plain(defaults bool) any {
 	}
 	return nil
 }
-
-// ParseJSON returns the data in a string of JSON, with the string's origins, or nil if it is not JSON.
-func ParseJSON(text *Value) *Value {
-	// The reader takes a document for JSON only if it is an object.
-	root := syntax.Parse(source.NewFile("", `{"":`+text.Str+"\n}"), syntax.Verbatim)
-	if root.Root == nil || len(root.Root.Pairs) != 1 || len(root.Problems) > 0 && root.Root.Pairs[0].Key.Span.Start != 1 {
-		return nil
-	}
-	var place func(v *Value)
-	place = func(v *Value) {
-		v.Span, v.Made = text.Span, text.Made
-		for _, item := range v.Items {
-			place(item)
-		}
-		for i := range v.Fields {
-			v.Fields[i].Key = text.Span
-			place(v.Fields[i].Value)
-		}
-	}
-	v := FromNode(root.Root.Pairs[0].Value)
-	place(v)
-	return v.From(text)
-}

@@ -3,10 +3,8 @@ package value
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf16"
 )
 
 // Text returns a known value as Python's str() writes it, which is how engines turn values into strings.
@@ -103,66 +101,4 @@ func ParseNumber(s string) *Value {
 		return NewFloat(f)
 	}
 	return nil
-}
-
-// JSON returns the value as Python's json.dumps writes it with sorted keys: a string, or an unknown one.
-func (v *Value) JSON() *Value {
-	var pieces []*Value
-	var out strings.Builder
-	var write func(*Value)
-	write = func(v *Value) {
-		switch v.Kind {
-		case Unknown, Failed:
-			pieces = append(pieces, NewString(out.String()), NewEncoding("json", v))
-			out.Reset()
-		case String:
-			writeJSONString(&out, v.Str)
-		case List:
-			out.WriteByte('[')
-			for i, item := range v.Items {
-				if i > 0 {
-					out.WriteString(", ")
-				}
-				write(item)
-			}
-			out.WriteByte(']')
-		case Map:
-			out.WriteByte('{')
-			for i, field := range slices.SortedFunc(slices.Values(v.Fields), ByName) {
-				if i > 0 {
-					out.WriteString(", ")
-				}
-				writeJSONString(&out, field.Name)
-				out.WriteString(": ")
-				write(field.Value)
-			}
-			out.WriteByte('}')
-		case Null, Absent:
-			out.WriteString("null")
-		default:
-			out.WriteString(v.JSONText())
-		}
-	}
-	write(v)
-	result := Concat(append(pieces, NewString(out.String())))
-	result.Secret = v.HoldsSecret()
-	return result
-}
-
-func writeJSONString(out *strings.Builder, s string) {
-	out.WriteByte('"')
-	for _, r := range s {
-		switch short := strings.IndexRune("\"\\\n\r\t\b\f", r); {
-		case short >= 0:
-			out.WriteByte('\\')
-			out.WriteByte(`"\nrtbf`[short])
-		case r >= ' ' && r <= '\x7f':
-			out.WriteByte(byte(r))
-		default:
-			for _, unit := range utf16.AppendRune(nil, r) {
-				fmt.Fprintf(out, `\u%04x`, unit)
-			}
-		}
-	}
-	out.WriteByte('"')
 }

@@ -1,0 +1,94 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"stack-lint/engine/internal/analysis"
+	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/project"
+	"stack-lint/engine/internal/source"
+)
+
+// readStated gathers the stacks of the configuration files that govern the area's files.
+func (sel *selection) readStated() error {
+	s := sel.snapshot
+	sel.stated = map[string][]project.Stack{}
+	paths := slices.Concat(sel.named, sel.folders, mapped(sel.x.Entries, func(e *project.Entry) string { return e.File.Path }))
+	seen := map[*source.File]bool{}
+	for _, path := range paths {
+		config, err := s.configIn(s.folderOf(path))
+		if err != nil && sel.selects(path) {
+			return err
+		}
+		if seen[config.File] {
+			continue
+		}
+		seen[config.File] = true
+		for _, stack := range config.Stacks {
+			for _, file := range append([]string{stack.Template}, stack.Environments...) {
+				if _, err := sel.files.Read(file); err != nil && !errors.Is(err, source.ErrTooLarge) && sel.selects(path) {
+					return &ConfigError{locate(stack.Spans[file]), fmt.Sprintf("cannot read %s: %v", s.workspace.relative(file), source.Cause(err))}
+				}
+			}
+			if sel.has(stack.Template) {
+				sel.stated[stack.Template] = append(sel.stated[stack.Template], stack)
+			}
+		}
+	}
+	return nil
+}
+
+// statesEnvironment reports whether a selected file is, or is named by, an environment that is stated for a template.
+func (sel *selection) statesEnvironment(template string) bool {
+	return slices.ContainsFunc(sel.stated[template], func(stack project.Stack) bool {
+		return slices.ContainsFunc(stack.Environments, func(path string) bool {
+			env := sel.x.Lookup(path)
+			return sel.selects(path) || env != nil && slices.ContainsFunc(sel.named, func(named string) bool { return sel.x.Includes(env, named) })
+		})
+	})
+}
+
+// restate gives the old version what the old configuration said of the stack.
+func (j *job) restate(v *analysis.Version) {
+	file, err := j.old.files.Read(j.statedIn.File.Path)
+	if err != nil || sameText(file, j.statedIn.File) {
+		return
+	}
+	config, fault := project.ReadConfig(file, vocabulary())
+	if fault != nil {
+		return // it cannot have described a deployment
+	}
+	former, edit := j.statedIn.Restated(j.asStated, config)
+	if former == nil {
+		return
+	}
+	// A file that was only renamed keeps the name that it has been given above.
+	keptName := func(path string) string {
+		for _, now := range append([]string{j.Template}, j.Environments...) {
+			if j.old.nameOf(j.area, now) == path && filepath.Dir(now) == filepath.Dir(path) {
+				return now
+			}
+		}
+		return path
+	}
+	j.restatedAt = edit
+	v.Template, v.Environments = keptName(former.Template), mapped(former.Environments, keptName)
+	v.Parameters = maps.Clone(former.Parameters)
+	maps.Copy(v.Parameters, j.given)
+}
+
+// blameStatement moves the finding of a loss to the stack's entry in the configuration, if that was edited and the finding's file was not.
+func (j *job) blameStatement(d model.Diagnostic) model.Diagnostic {
+	if !j.restatedAt.Valid() || len(d.Losses) == 0 && d.Rule != model.RuleForbiddenUpdate {
+		return d
+	}
+	if then, _ := j.request.Old.Files.Read(d.Span.File.Path); sameText(then, d.Span.File) {
+		d.Related = append([]model.Related{{Span: d.Span, Message: "the stack's new settings take effect here"}}, d.Related...)
+		d.Span = j.restatedAt
+	}
+	return d
+}
