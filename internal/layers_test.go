@@ -11,7 +11,7 @@ import (
 // layers lists the packages from the bottom up. Each may import only those of earlier rows, and those below itself.
 var layers = []string{
 	"internal/jsonpointer",
-	"internal/version internal/marker internal/editor schema limits spell parallel",
+	"internal/version internal/marker internal/editor schema limits spell parallel python",
 	"source constraint",
 	"syntax git combinator",
 	"value schemafile glance",

@@ -3,11 +3,11 @@ package constraint
 import (
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
+	"stack-lint/engine/internal/python"
 	"stack-lint/schema"
 )
 
@@ -108,13 +108,7 @@ func pythonText(v any) string {
 		}
 		return "False"
 	case float64:
-		if size := math.Abs(v); size >= 1e16 || size != 0 && size < 1e-4 {
-			return strconv.FormatFloat(v, 'e', -1, 64)
-		}
-		if v == math.Trunc(v) {
-			return decimal(v) + ".0"
-		}
-		return decimal(v)
+		return python.FloatText(v)
 	}
 	return fmt.Sprint(v)
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"stack-lint/engine/internal/python"
 )
 
 // resolve gives a plain scalar the type that PyYAML gives it.
@@ -189,17 +191,13 @@ func keyName(n *Node) string {
 }
 
 func floatName(f float64) string {
-	switch size := math.Abs(f); {
+	switch {
 	case math.IsNaN(f):
 		return "NaN"
 	case math.IsInf(f, 1):
 		return "Infinity"
 	case math.IsInf(f, -1):
 		return "-Infinity"
-	case size != 0 && (size < 1e-4 || size >= 1e16):
-		return strconv.FormatFloat(f, 'e', -1, 64)
-	case f == math.Trunc(f):
-		return strconv.FormatFloat(f, 'f', 1, 64)
 	}
-	return strconv.FormatFloat(f, 'f', -1, 64)
+	return python.FloatText(f)
 }

@@ -1,10 +1,11 @@
 package value
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
+
+	"stack-lint/engine/internal/python"
 )
 
 // Text returns a known value as Python's str() writes it, which is how engines turn values into strings.
@@ -20,7 +21,7 @@ func (v *Value) Text() string {
 	case Int:
 		return strconv.FormatInt(v.Int, 10)
 	case Float:
-		return floatText(v.Float)
+		return python.FloatText(v.Float)
 	case List:
 		items := make([]string, len(v.Items))
 		for i, item := range v.Items {
@@ -54,19 +55,6 @@ func (v *Value) JSONText() string {
 		return strconv.FormatBool(v.Bool)
 	}
 	return v.Text()
-}
-
-func floatText(f float64) string {
-	size := math.Abs(f)
-	switch {
-	case math.IsNaN(f) || math.IsInf(f, 0):
-		return strings.ToLower(strings.TrimPrefix(fmt.Sprint(f), "+"))
-	case size >= 1e16 || size != 0 && size < 1e-4:
-		return strconv.FormatFloat(f, 'e', -1, 64)
-	case f == math.Trunc(f):
-		return strconv.FormatFloat(f, 'f', 1, 64)
-	}
-	return strconv.FormatFloat(f, 'f', -1, 64)
 }
 
 // withoutSeparators drops the white space and the underscores that Python allows in a number.
