@@ -17,9 +17,8 @@ import (
 func (sel *selection) readStated() error {
 	s := sel.snapshot
 	sel.stated = map[string][]project.Stack{}
-	paths := slices.Concat(sel.named, sel.folders, mapped(sel.x.Entries, func(e *project.Entry) string { return e.File.Path }))
 	seen := map[*source.File]bool{}
-	for _, path := range paths {
+	for _, path := range slices.Concat(sel.named, sel.folders, sel.governed()) {
 		config, err := s.configIn(s.folderOf(path))
 		if err != nil && sel.selects(path) {
 			return err
@@ -40,6 +39,16 @@ func (sel *selection) readStated() error {
 		}
 	}
 	return nil
+}
+
+// governed returns paths that lead to every configuration in the area. Around a few named
+// files the listing must do, since to look in each folder would take longer than their check.
+func (sel *selection) governed() []string {
+	if len(sel.folders) > 0 || len(sel.x.Entries) == 0 {
+		return mapped(sel.x.Entries, func(e *project.Entry) string { return e.File.Path })
+	}
+	l, _ := sel.listing() // the entries came from it
+	return append(slices.DeleteFunc(slices.Clone(l.candidates), func(path string) bool { return filepath.Base(path) != project.ConfigName }), sel.root)
 }
 
 // statesEnvironment reports whether a selected file is, or is named by, an environment that is stated for a template.

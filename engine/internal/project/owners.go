@@ -161,7 +161,19 @@ func (x *Index) ownersByParameters(env *Entry) (o ownership) {
 	return o
 }
 
-func (x *Index) bestOwners(env *Entry, names []string, deep bool, templates []*Entry) (o ownership) {
+// bestOwners weighs some templates for an environment. Those that do not even spell most of
+// the names are only parsed if none of the others will do.
+func (x *Index) bestOwners(env *Entry, names []string, deep bool, templates []*Entry) ownership {
+	if !deep {
+		likely := slices.DeleteFunc(slices.Clone(templates), func(t *Entry) bool { return !t.spellsMost(names) })
+		if o := x.weigh(env, names, deep, likely); len(o.templates) > 0 && 2*x.matched(o.templates[0], names, deep) > len(names) {
+			return o
+		}
+	}
+	return x.weigh(env, names, deep, templates)
+}
+
+func (x *Index) weigh(env *Entry, names []string, deep bool, templates []*Entry) (o ownership) {
 	x.learnAll(templates)
 	best := [2]int{}
 	for _, t := range templates {

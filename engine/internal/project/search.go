@@ -31,6 +31,17 @@ func (e *Entry) spells(word string) bool {
 	return false
 }
 
+// spellsMost reports whether the file's text holds more than half of the words, if one may be misspelt.
+func (e *Entry) spellsMost(words []string) bool {
+	found := 1
+	for _, word := range words {
+		if e.spells(word) {
+			found++
+		}
+	}
+	return 2*found > len(words)
+}
+
 func (l *landmarks) of(mark, text string) []int32 {
 	l.mu.Lock()
 	defer l.mu.Unlock()
