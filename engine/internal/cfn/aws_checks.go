@@ -51,7 +51,7 @@ func finishAWS(template *model.Template) {
 // excuseKeys makes a warning of an unknown key in a resource of SAM's, which drops it.
 func (t checker) excuseKeys(r *model.Resource) {
 	for i, d := range t.Findings {
-		if d.Rule == model.RuleUnknownKey && slices.ContainsFunc(r.Node.Pairs, func(pair syntax.Pair) bool { return pair.Key.Span == d.Span }) {
+		if d.Rule == model.RuleUnknownKey && slices.ContainsFunc(r.Node.Pairs, func(pair syntax.Pair) bool { return pair.Key == d.Span }) {
 			t.Findings[i].Severity = model.Warning
 		}
 	}
@@ -157,7 +157,7 @@ func (t checker) output(out *model.Output) {
 		}
 	}
 	if len(export.Value.Pairs) == 0 {
-		t.report(model.Errorf(model.RuleStructure, export.Key.Span, "an export needs the key \"Name\""))
+		t.report(model.Errorf(model.RuleStructure, export.Key, "an export needs the key \"Name\""))
 		return
 	}
 	out.Extra[0] = guarded(out.Extra[0], "Export", func(c *model.Call) *value.Value {

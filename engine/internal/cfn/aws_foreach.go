@@ -6,6 +6,7 @@ import (
 
 	"stack-lint/engine/internal/limits"
 	"stack-lint/engine/internal/model"
+	"stack-lint/engine/internal/source"
 	"stack-lint/engine/internal/syntax"
 	"stack-lint/engine/internal/value"
 	"stack-lint/schema"
@@ -20,7 +21,7 @@ type expander struct {
 	// budget is how much more may be made, in nodes.
 	budget int
 	// first is the key of the first loop.
-	first *syntax.Node
+	first source.Span
 	// openNames start the names that loops over unknown collections may declare.
 	openNames []string
 }
@@ -38,8 +39,8 @@ func expandLoops(t *model.Template, root *syntax.Node) (expanded *syntax.Node, o
 	if e.budget < 0 {
 		e.fault(model.Errorf(model.RuleInputLimit, t.Doc.File.Line(1), "the loops expand to more than %d values; the rest is not checked", limits.Nodes))
 	}
-	if e.first != nil && !extended(t) {
-		t.Findings = append(t.Findings, model.Errorf(model.RuleFunction, e.first.Span, "%s", needsTransform("Fn::ForEach", extensionsTransform)))
+	if e.first.Valid() && !extended(t) {
+		t.Findings = append(t.Findings, model.Errorf(model.RuleFunction, e.first, "%s", needsTransform("Fn::ForEach", extensionsTransform)))
 	}
 	return expanded, e.openNames
 }
@@ -108,7 +109,7 @@ func (m *mapCopy) add(n *syntax.Node, bindings []binding) {
 		}
 		name := fill(pair.Name, bindings)
 		if m.made[name] {
-			m.Findings = append(m.Findings, model.Errorf(model.RuleDuplicateKey, pair.Key.Span, "a loop makes the key %s more than once", model.Quote(name)))
+			m.Findings = append(m.Findings, model.Errorf(model.RuleDuplicateKey, pair.Key, "a loop makes the key %s more than once", model.Quote(name)))
 			continue
 		}
 		copied := m.expand(pair.Value, bindings, pair.Name == "Fn::Sub")
@@ -125,12 +126,12 @@ func (m *mapCopy) add(n *syntax.Node, bindings []binding) {
 }
 
 func (m *mapCopy) unroll(pair syntax.Pair, bindings []binding) {
-	if m.first == nil {
+	if !m.first.Valid() {
 		m.first = pair.Key
 	}
 	args := pair.Value.Items
 	if len(args) != 3 || args[0].Kind != syntax.String || args[2].Kind != syntax.Map {
-		m.fault(model.Errorf(model.RuleFunction, pair.Key.Span, "Fn::ForEach takes [identifier, collection, {key: value}]"))
+		m.fault(model.Errorf(model.RuleFunction, pair.Key, "Fn::ForEach takes [identifier, collection, {key: value}]"))
 		return
 	}
 	written := m.expand(args[1], bindings, false)

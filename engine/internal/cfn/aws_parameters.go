@@ -89,9 +89,9 @@ func awsConstraints(p *model.Parameter, report func(model.Diagnostic)) []model.C
 	}
 	pattern := p.Node.Pair("AllowedPattern")
 	found := constraints(p, func(d model.Diagnostic) {
-		if allowed := p.Node.Pair("AllowedValues"); allowed != nil && d.Span == allowed.Key.Span {
+		if allowed := p.Node.Pair("AllowedValues"); allowed != nil && d.Span == allowed.Key {
 			report(d)
-		} else if pattern == nil || d.Span != pattern.Key.Span {
+		} else if pattern == nil || d.Span != pattern.Key {
 			report(d.As(model.Warning))
 		}
 	})
@@ -131,7 +131,7 @@ func referToParameters(t *model.Template) {
 	})
 	if labels := layout.Get("ParameterLabels"); labels != nil {
 		for _, pair := range labels.Pairs {
-			refer(pair.Name, pair.Key, true)
+			refer(pair.Name, pair.KeyNode(), true)
 		}
 	}
 }

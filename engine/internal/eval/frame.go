@@ -96,7 +96,7 @@ func (f *frame) mapping(e *model.Expr) *value.Value {
 	var dropped []value.Field
 	for i, item := range e.Items {
 		pair := &e.Node.Pairs[i]
-		if field := (value.Field{Name: pair.Name, Key: pair.Key.Span, Value: f.eval(item)}); field.Value.Kind != value.Absent {
+		if field := (value.Field{Name: pair.Name, Key: pair.Key, Value: f.eval(item)}); field.Value.Kind != value.Absent {
 			fields = append(fields, field)
 		} else {
 			dropped = append(dropped, field)
@@ -131,7 +131,7 @@ func (f *frame) call(e *model.Expr) *value.Value {
 func formFault(e *model.Expr) (model.Fault, bool) {
 	fn, at := e.Function, e.Node.Span
 	if len(e.Node.Pairs) == 1 && e.Node.Tag == "" {
-		at = e.Node.Pairs[0].Key.Span
+		at = e.Node.Pairs[0].Key
 	}
 	if fn.Removed != "" {
 		d := model.Errorf(model.RuleFunctionPlace, at, "%s was removed from this version of the language; %s", e.Name, fn.Removed)
@@ -152,7 +152,7 @@ func formFault(e *model.Expr) (model.Fault, bool) {
 	keys := slices.Concat(fn.Required, fn.Optional)
 	for _, pair := range e.Arg.Node.Pairs {
 		if !e.Arg.IsCall() && !slices.Contains(keys, pair.Name) && spell.Nearest(pair.Name, slices.Values(keys)) != "" {
-			d = model.Errorf(model.RuleFunction, pair.Key.Span, "%s has no key %s", e.Name, model.Quote(pair.Name)).Suggest(pair.Name, slices.Values(keys))
+			d = model.Errorf(model.RuleFunction, pair.Key, "%s has no key %s", e.Name, model.Quote(pair.Name)).Suggest(pair.Name, slices.Values(keys))
 			break
 		}
 	}

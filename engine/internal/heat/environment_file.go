@@ -58,7 +58,7 @@ func (r environmentReader) section(pair *syntax.Pair) {
 		r.report(read.UnknownKey(pair, environmentSections, "an environment"))
 		r.Broken = r.Broken || n.Kind == syntax.Map
 	case n.Kind == syntax.Null:
-		r.report(model.Errorf(model.RuleEnvironment, pair.Key.Span, "Heat refuses an empty %s; remove it, or write {}", pair.Name))
+		r.report(model.Errorf(model.RuleEnvironment, pair.Key, "Heat refuses an empty %s; remove it, or write {}", pair.Name))
 	case read.Blank(n) && pair.Name != "resource_registry" || pair.Name == "encrypted_param_names":
 	case pair.Name == "event_sinks":
 		r.eventSinks(pair)
@@ -115,7 +115,7 @@ func (r environmentReader) registry(n *syntax.Node, resources []string, top bool
 		case target.Kind == syntax.Map && !top:
 			r.registry(target, append(resources[:len(resources):len(resources)], pair.Name), false, base)
 		case target.Kind == syntax.Map:
-			r.report(model.Errorf(model.RuleEnvironment, pair.Key.Span, mapAsAlias).As(model.Warning))
+			r.report(model.Errorf(model.RuleEnvironment, pair.Key, mapAsAlias).As(model.Warning))
 		case !top && len(resources) == 0, top && pair.Name == "resources":
 			r.report(read.WrongKind(model.RuleEnvironment, pair, syntax.Map))
 		case target.Kind != syntax.String && target.Kind != syntax.Null:
@@ -125,7 +125,7 @@ func (r environmentReader) registry(n *syntax.Node, resources []string, top bool
 			r.report(model.Errorf(model.RuleEnvironment, target.Span, "an alias must name a type or a template; to turn resources off, map it to OS::Heat::None"))
 			r.Broken = true
 		default:
-			alias := model.Alias{Resources: resources, Name: pair.Name, Key: pair.Key.Span, TargetSpan: target.Span}
+			alias := model.Alias{Resources: resources, Name: pair.Name, Key: pair.Key, TargetSpan: target.Span}
 			if target.Kind == syntax.String {
 				alias.Target = target.Text
 			}

@@ -78,7 +78,7 @@ func (e *environment) checkMapsAsAliases(files []*model.EnvironmentFile, top *mo
 	for _, file := range files {
 		for _, pair := range pairsOf(file.Doc.Root.Get("resource_registry")) {
 			if delete(keys, pair.Name); len(pair.Value.Pairs) > 0 && pair.Name != "resources" {
-				keys[pair.Name] = pair.Key.Span
+				keys[pair.Name] = pair.Key
 			}
 		}
 	}

@@ -22,7 +22,7 @@ func checkOverlay(files []*model.EnvironmentFile, report func(model.Diagnostic))
 	for _, file := range files {
 		if !file.Broken {
 			all.add(file.Doc.Root, func(earlier *syntax.Node, later *syntax.Pair) {
-				d := model.Errorf(model.RuleEnvironment, later.Key.Span, "the client cannot lay this map over %s in an earlier environment; give both the same form", read.Noun(earlier.Kind))
+				d := model.Errorf(model.RuleEnvironment, later.Key, "the client cannot lay this map over %s in an earlier environment; give both the same form", read.Noun(earlier.Kind))
 				report(d.Note(earlier.Span, "the earlier value is here"))
 				clashed = true
 			})

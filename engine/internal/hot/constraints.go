@@ -39,7 +39,7 @@ func constraints(keys model.Keys, p *model.Parameter, report func(model.Diagnost
 				c.Refuse(pair, "needs heat_template_version %s or later", key.Since)
 				applied = pair
 			case applied != nil:
-				report(model.Errorf(model.RuleParameterDef, pair.Key.Span, "%s is ignored beside %s; make it a list item of its own", pair.Name, applied.Name).As(model.Warning))
+				report(model.Errorf(model.RuleParameterDef, pair.Key, "%s is ignored beside %s; make it a list item of its own", pair.Name, applied.Name).As(model.Warning))
 			default:
 				addConstraint(c, pair)
 				applied = pair

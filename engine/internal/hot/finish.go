@@ -21,7 +21,7 @@ func finish(t *model.Template) {
 	// Heat checks the keys of outputs only in a template that another one uses.
 	for i, d := range t.Findings {
 		inOutput := func(o *model.Output) bool {
-			return slices.ContainsFunc(o.Node.Pairs, func(pair syntax.Pair) bool { return pair.Key.Span == d.Span }) && o.Value != nil
+			return slices.ContainsFunc(o.Node.Pairs, func(pair syntax.Pair) bool { return pair.Key == d.Span }) && o.Value != nil
 		}
 		if d.Severity == model.Error && slices.ContainsFunc(t.Outputs.All, inOutput) {
 			t.Findings[i].OnlyNested = true

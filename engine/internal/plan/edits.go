@@ -143,11 +143,11 @@ func (e *edits) kept(r *eval.Resource) source.Span {
 func keyOf(doc *syntax.Document, path []string) source.Span {
 	for length := len(path); length > 0; length-- {
 		if pair := doc.Root.Lookup(path[:length-1]).Pair(path[length-1]); pair != nil {
-			return pair.Key.Span
+			return pair.Key
 		}
 	}
 	if len(doc.Root.Pairs) > 0 {
-		return doc.Root.Pairs[0].Key.Span
+		return doc.Root.Pairs[0].Key
 	}
 	return doc.File.Line(1)
 }
@@ -163,9 +163,9 @@ func narrow(old, node *syntax.Node, key source.Span) source.Span {
 			if before := old.Get(pair.Name); before == nil && len(node.Pairs) == 1 {
 				return node.Span
 			} else if before == nil {
-				return pair.Key.Span
+				return pair.Key
 			} else if !syntax.Equal(before, pair.Value) {
-				return narrow(before, pair.Value, pair.Key.Span)
+				return narrow(before, pair.Value, pair.Key)
 			}
 		}
 		return key

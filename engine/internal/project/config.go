@@ -69,7 +69,7 @@ func ReadConfig(f *source.File, words Vocabulary) (*Config, *model.Diagnostic) {
 	}
 	for _, pair := range present(doc.Root.Get("rules")).Pairs {
 		if !slices.Contains(words.Rules, pair.Name) {
-			r.fail(model.Errorf("", pair.Key.Span, "there is no rule %s", model.Quote(pair.Name)).Suggest(pair.Name, slices.Values(words.Rules)))
+			r.fail(model.Errorf("", pair.Key, "there is no rule %s", model.Quote(pair.Name)).Suggest(pair.Name, slices.Values(words.Rules)))
 		}
 		// YAML 1.1 reads a plain "off" as false.
 		if c.rules[pair.Name] = pair.Value.Text; pair.Value.Kind == syntax.Bool {
@@ -131,7 +131,7 @@ func (r *configReader) stack(n *syntax.Node, common Settings) Stack {
 		s.Environments = append(s.Environments, path(item))
 	}
 	for _, pair := range present(n.Get("parameters")).Pairs {
-		s.Parameters[pair.Name], s.ParameterKeys[pair.Name], s.ParameterValues[pair.Name] = pair.Value.Text, pair.Key.Span, pair.Value.Span
+		s.Parameters[pair.Name], s.ParameterKeys[pair.Name], s.ParameterValues[pair.Name] = pair.Value.Text, pair.Key, pair.Value.Span
 	}
 	return s
 }

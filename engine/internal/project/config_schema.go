@@ -64,7 +64,7 @@ func explain(root *syntax.Node, e *jsonschema.ValidationError) model.Diagnostic 
 		}
 		for _, pair := range n.Pairs {
 			if keys[pair.Name] == nil {
-				d := model.Errorf("", pair.Key.Span, "unknown key %s", model.Quote(pair.Name))
+				d := model.Errorf("", pair.Key, "unknown key %s", model.Quote(pair.Name))
 				if suggested := d.Suggest(pair.Name, maps.Keys(keys)); suggested.Message != d.Message {
 					return suggested
 				}

@@ -26,7 +26,7 @@ func (f *file) lineBreak() string {
 func (f *file) indentStep() string {
 	for _, pair := range f.doc.Root.Pairs {
 		if n := pair.Value; n.Style == syntax.Block && len(n.Pairs) > 0 {
-			return strings.Repeat(" ", max(len(lineBefore(n.Span))-len(lineBefore(pair.Key.Span)), 1))
+			return strings.Repeat(" ", max(len(lineBefore(n.Span))-len(lineBefore(pair.Key)), 1))
 		}
 	}
 	return "  "
@@ -80,10 +80,10 @@ func (f *file) addEntries(path []syntax.Step, entries []entry) model.Edit {
 		edit = model.Edit{Span: f.endOfLine(len(written)), Text: f.block(entries, marginOf(n.Span))}
 	case n.Is(syntax.Map) && len(n.Pairs) > 0:
 		at := len(strings.TrimRight(text.Text[:end-1], " \t\r\n,"))
-		separator := f.separator(n.Pairs[0].Key.Span)
+		separator := f.separator(n.Pairs[0].Key)
 		edit = model.Edit{Span: text.Span(at, at), Text: separator + f.flow(entries, separator)}
 	case n.Span.Text() == "" && last.Pair != nil && last.Node.Style == syntax.Block:
-		key := last.Pair.Key.Span
+		key := last.Pair.Key
 		edit = model.Edit{Span: f.endOfLine(int(key.End)), Text: f.block(entries, marginOf(key)+f.indentStep())}
 	case n.Is(syntax.Map) || n.Is(syntax.Null):
 		edit = model.Edit{Span: n.Span, Text: "{" + f.flow(entries, ", ") + "}"}
@@ -95,7 +95,7 @@ func (f *file) addEntries(path []syntax.Step, entries []entry) model.Edit {
 
 // addSection adds a top-level entry before another, and before the comments on that.
 func (f *file) addSection(before syntax.Pair, section entry) model.Edit {
-	text, key := f.doc.File, before.Key.Span
+	text, key := f.doc.File, before.Key
 	if f.doc.Root.Style != syntax.Block {
 		at := text.Span(int(key.Start), int(key.Start))
 		return f.ifAdds(model.Edit{Span: at, Text: f.flow([]entry{section}, "") + f.separator(key)}, nil, section.name)
@@ -134,7 +134,7 @@ func (f *file) comment(offset int, comment string) model.Edit {
 	}
 	for _, step := range slices.Backward(f.doc.PathAt(offset)) {
 		if step.Pair != nil {
-			line := text.Line(text.LineOf(int(step.Pair.Key.Span.Start)))
+			line := text.Line(text.LineOf(int(step.Pair.Key.Start)))
 			margin := strings.TrimSuffix(line.Text(), strings.TrimLeft(line.Text(), " "))
 			edits = append(edits, model.Edit{Span: text.Span(int(line.Start), int(line.Start)), Text: margin + "# " + comment + f.lineBreak()})
 			break

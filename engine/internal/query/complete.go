@@ -104,8 +104,9 @@ func (c *completer) gather() {
 
 func (c *completer) offerKeys(set names, in *syntax.Node) {
 	written := map[string]bool{}
-	for _, pair := range in.Pairs {
-		written[pair.Name] = written[pair.Name] || pair.Key != c.Path[len(c.Path)-1].Target()
+	typed := c.Path[len(c.Path)-1]
+	for i, pair := range in.Pairs {
+		written[pair.Name] = written[pair.Name] || !typed.InKey || typed.Pair != &in.Pairs[i]
 	}
 	c.offer(set, c.Prefix, func(name string) bool { return !written[name] }, c.keyText)
 }

@@ -117,7 +117,7 @@ func (c *completer) restOfLine() string {
 
 // margin is what a new line needs, beyond the indentation that editors repeat, to align with a key.
 func (c *completer) margin(step syntax.Step) string {
-	before := lineBefore(step.Pair.Key.Span)
+	before := lineBefore(step.Pair.Key)
 	return strings.Repeat(" ", len(strings.TrimLeft(before, " \t"))+len(c.lead()))
 }
 
@@ -147,6 +147,6 @@ func (c *completer) valueText(t *thing, s *slot, at syntax.Step) (plain, snippet
 	case c.InFlow:
 		return plain, escapeSnippet(plain) + ", " + key + ": {" + strings.Join(entries, ", ") + `\}`
 	}
-	line := "\n" + strings.Repeat(" ", len(strings.TrimLeft(lineBefore(at.Pair.Key.Span), " \t")))
+	line := "\n" + strings.Repeat(" ", len(strings.TrimLeft(lineBefore(at.Pair.Key), " \t")))
 	return plain, escapeSnippet(plain) + line + key + ":" + line + "  " + strings.Join(entries, line+"  ")
 }

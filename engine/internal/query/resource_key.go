@@ -26,7 +26,7 @@ func (f *file) resourceKeys(stacks []*tree) (keys []resourceKey) {
 	visit = func(n *syntax.Node, at level, outermost bool) {
 		for _, pair := range n.Pairs {
 			if outermost || pair.Value.Is(syntax.Map) {
-				keys = append(keys, resourceKey{pair.Key, at.templates})
+				keys = append(keys, resourceKey{pair.KeyNode(), at.templates})
 				visit(pair.Value, at.below(pair.Name), false)
 			}
 		}

@@ -26,7 +26,7 @@ func (p *Project) Symbols(path string) (sections []editor.Symbol) {
 				child.Kind, child.Detail = t.kind, t.detail
 			}
 			// An entry that a YAML merge brings in is written elsewhere.
-			if isBlank := oneLine(entry.Name) == ""; !isBlank && extentOf(pair).Contains(int(entry.Key.Span.Start)) {
+			if isBlank := oneLine(entry.Name) == ""; !isBlank && extentOf(pair).Contains(int(entry.Key.Start)) {
 				section.Children = append(section.Children, child)
 			}
 		}
@@ -36,20 +36,20 @@ func (p *Project) Symbols(path string) (sections []editor.Symbol) {
 }
 
 func extentOf(pair syntax.Pair) source.Span {
-	extent := pair.Key.Span
+	extent := pair.Key
 	extent.End = max(extent.End, pair.Value.Span.End)
 	return extent
 }
 
 func symbolOf(pair syntax.Pair, kind editor.Kind) editor.Symbol {
-	return editor.Symbol{Name: pair.Name, Kind: kind, Location: Locate(model.Within(pair.Key.Span, pair.Name)), Extent: Locate(extentOf(pair))}
+	return editor.Symbol{Name: pair.Name, Kind: kind, Location: Locate(model.Within(pair.Key, pair.Name)), Extent: Locate(extentOf(pair))}
 }
 
 // ResourcesLine returns the line of a template's section of resources, or else the first.
 func (p *Project) ResourcesLine(path string) int {
 	if f := p.nested(path); f != nil {
 		if pair := f.doc.Root.Pair(f.language().Sections.For(model.RoleResources).Name); pair != nil {
-			return f.doc.File.LineOf(int(pair.Key.Span.Start))
+			return f.doc.File.LineOf(int(pair.Key.Start))
 		}
 	}
 	return 1

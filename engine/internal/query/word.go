@@ -63,7 +63,7 @@ func (f *file) words(wanted func(text string) bool) []word {
 			pair := &n.Pairs[i]
 			key := f.key(s, n, pair.Name)
 			if key != nil && wanted(pair.Name) {
-				found = append(found, wordOf(key, pair.Key, n))
+				found = append(found, wordOf(key, pair.KeyNode(), n))
 			}
 			visit(f.below(s, syntax.Step{Node: n, Pair: pair, Index: i}, key), pair.Value)
 		}

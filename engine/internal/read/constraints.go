@@ -22,18 +22,18 @@ type Constraints struct {
 
 // Refuse reports a faulty constraint.
 func (c *Constraints) Refuse(pair *syntax.Pair, format string, args ...any) {
-	c.Report(model.Errorf(model.RuleParameterDef, pair.Key.Span, "%s "+format, append([]any{pair.Name}, args...)...))
+	c.Report(model.Errorf(model.RuleParameterDef, pair.Key, "%s "+format, append([]any{pair.Name}, args...)...))
 }
 
 // Add adds a constraint, if the parameter is of one of the given kinds. Any stands for JSON.
 func (c *Constraints) Add(pair *syntax.Pair, constraint schema.Constraint, kinds ...schema.Kind) {
 	if len(kinds) > 0 && !slices.Contains(kinds, c.Parameter.Type.Kind) {
-		d := model.Errorf(model.RuleParameterDef, pair.Key.Span, "%s does not apply to a parameter of type %s", pair.Name, c.Parameter.TypeName)
+		d := model.Errorf(model.RuleParameterDef, pair.Key, "%s does not apply to a parameter of type %s", pair.Name, c.Parameter.TypeName)
 		d.OnlyUsed = true
 		c.Report(d)
 		return
 	}
-	c.Found = append(c.Found, model.Constraint{Constraint: constraint, Span: pair.Key.Span, Description: c.Description})
+	c.Found = append(c.Found, model.Constraint{Constraint: constraint, Span: pair.Key, Description: c.Description})
 }
 
 // Number reads a bound. It is nil, and ok, if none is written.

@@ -97,7 +97,7 @@ func (r *reader) data(n *syntax.Node, inCondition func(item int) bool) model.Exp
 	default:
 		fields := make([]value.Field, len(items))
 		for i, pair := range n.Pairs {
-			fields[i] = value.Field{Name: pair.Name, Key: pair.Key.Span, Value: items[i].Const}
+			fields[i] = value.Field{Name: pair.Name, Key: pair.Key, Value: items[i].Const}
 		}
 		e.Const = value.NewMap(fields...).At(n.Span)
 	}

@@ -28,13 +28,13 @@ func (r *reader) declarations(section *syntax.Pair, keys model.Keys, needed mode
 	reported := false
 	for _, entry := range section.Value.Pairs {
 		if !slippedOut(entry, keys, needed) {
-			all, reported = append(all, declaration{Declaration: model.Declaration{Name: entry.Name, Key: entry.Key.Span, Node: entry.Value}}), false
+			all, reported = append(all, declaration{Declaration: model.Declaration{Name: entry.Name, Key: entry.Key, Node: entry.Value}}), false
 			continue
 		}
 		if reported {
 			continue
 		}
-		d := model.Errorf(model.RuleStructure, entry.Key.Span, "%s stands where a name should; put it under the name that it belongs to", model.Quote(entry.Name))
+		d := model.Errorf(model.RuleStructure, entry.Key, "%s stands where a name should; put it under the name that it belongs to", model.Quote(entry.Name))
 		if last := len(all) - 1; last >= 0 {
 			d.Message = model.Quote(entry.Name) + " stands where a name should; if it belongs to " + model.Quote(all[last].Name) + ", indent it further"
 			all[last].torn = true

@@ -38,7 +38,7 @@ func (r *reader) keys(n *syntax.Node, keys model.Keys, where string) entries {
 		pair := &n.Pairs[i]
 		switch key, skipped := keys.Named(pair.Name), strays(n.Pairs[i:], keys); {
 		case skipped > 0:
-			r.report(model.Errorf(model.RuleStructure, pair.Key.Span, "%s is empty; indent %s under it", model.Quote(pair.Name), model.Quote(n.Pairs[i+1].Name)))
+			r.report(model.Errorf(model.RuleStructure, pair.Key, "%s is empty; indent %s under it", model.Quote(pair.Name), model.Quote(n.Pairs[i+1].Name)))
 			found[key.Role], i = nil, i+skipped
 		case key == nil:
 			d := UnknownKey(pair, keys, where)
@@ -71,7 +71,7 @@ func (r *reader) keys(n *syntax.Node, keys model.Keys, where string) entries {
 func WrongKind(rule string, pair *syntax.Pair, kinds ...syntax.Kind) model.Diagnostic {
 	span := pair.Value.Span
 	if pair.Value.Kind == syntax.Null || pair.Value.Style == syntax.Block {
-		span = pair.Key.Span
+		span = pair.Key
 	}
 	return model.Errorf(rule, span, "%s must be %s, not %s", model.Quote(pair.Name), Nouns(kinds), Noun(pair.Value.Kind))
 }
@@ -84,7 +84,7 @@ func UnknownKey(pair *syntax.Pair, keys model.Keys, where string) model.Diagnost
 			names = append(names, key.Name)
 		}
 	}
-	d := model.Errorf(model.RuleUnknownKey, pair.Key.Span, "unknown key %s in %s", model.Quote(pair.Name), where)
+	d := model.Errorf(model.RuleUnknownKey, pair.Key, "unknown key %s in %s", model.Quote(pair.Name), where)
 	if keys.Lax {
 		d.Severity, d.Message = model.Warning, d.Message+" is ignored"
 	}

@@ -19,7 +19,7 @@ func (r *reader) suspectCall(n *syntax.Node, inCondition bool) {
 		if !distinctive && len(n.Pairs) > 1 {
 			continue
 		}
-		d := model.Diagnostic{Rule: model.RuleNotACall, Severity: model.Warning, Span: pair.Key.Span, Explains: n.Span}
+		d := model.Diagnostic{Rule: model.RuleNotACall, Severity: model.Warning, Span: pair.Key, Explains: n.Span}
 		word, _, spaced := strings.Cut(pair.Name, " ")
 		newer, isNewer := r.Language.Later[pair.Name]
 		switch f := r.function(pair.Name, inCondition); {
@@ -29,8 +29,8 @@ func (r *reader) suspectCall(n *syntax.Node, inCondition bool) {
 			continue
 		case spaced && distinctive && pair.Value.Kind == syntax.Null && n.Style == syntax.Flow && r.function(word, inCondition) != nil:
 			d.Message = fmt.Sprintf("%s is not called, because no colon follows it", word)
-			at := pair.Key.Span.File.Span(int(pair.Key.Span.Start)+len(word), int(pair.Key.Span.Start)+len(word))
-			if pair.Key.Span.Text() == pair.Name {
+			at := pair.Key.File.Span(int(pair.Key.Start)+len(word), int(pair.Key.Start)+len(word))
+			if pair.Key.Text() == pair.Name {
 				d.Fixes = []model.Fix{{Title: "Add the colon", Edits: []model.Edit{{Span: at, Text: ":"}}}}
 			}
 		case isNewer && (distinctive || inCondition || fits(newer.Function, pair.Value)):

@@ -19,7 +19,7 @@ func (r *reader) chooseLanguage(root *syntax.Node) bool {
 		switch {
 		case pair == nil:
 		case r.Language != nil:
-			r.report(model.Errorf(model.RuleVersion, pair.Key.Span, "the version is given twice; keep only %s", r.Language.Dialect.VersionKey))
+			r.report(model.Errorf(model.RuleVersion, pair.Key, "the version is given twice; keep only %s", r.Language.Dialect.VersionKey))
 		default:
 			r.Version, r.Language = pair.Value.Span, dialect.Language(r.version(dialect, pair))
 		}
@@ -43,7 +43,7 @@ func (r *reader) chooseLanguage(root *syntax.Node) bool {
 		}
 		if root.Pair(newest.Sections.For(model.RoleResources).Name) != nil || dialect.Optional && root.Is(syntax.Map) {
 			if r.Language = newest; !dialect.Optional {
-				missing.Span = root.Pairs[0].Key.Span
+				missing.Span = root.Pairs[0].Key
 				missing.Message = fmt.Sprintf("the template has no version; add %q", dialect.VersionKey+": "+newest.Version)
 				r.report(missing)
 			}
@@ -62,7 +62,7 @@ func (r *reader) version(dialect *model.Dialect, pair *syntax.Pair) string {
 	}
 	span := pair.Value.Span
 	if pair.Value.Kind == syntax.Null {
-		span = pair.Key.Span
+		span = pair.Key
 	}
 	d := model.Errorf(model.RuleVersion, span, "unknown %s %s", pair.Name, model.Quote(written))
 	if nearest := spell.Nearest(written, slices.Values(dialect.Versions)); nearest != "" && (spell.OneApart(written, nearest) || !looksLikeDate(written)) {

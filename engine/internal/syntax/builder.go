@@ -14,6 +14,9 @@ type builder struct {
 	nodes slab[Node]
 	items slab[*Node]
 	pairs slab[Pair]
+	// spare is a node that has served as a key, and can be used again.
+	spare *Node
+	count int
 }
 
 func newBuilder(f *source.File, end int) builder {
@@ -37,10 +40,17 @@ func (s *slab[T]) take(n int) []T {
 }
 
 func (b *builder) node(kind Kind, style Style, start, end int) *Node {
-	n := &b.nodes.take(1)[0]
+	n := b.spare
+	if n == nil {
+		n = &b.nodes.take(1)[0]
+	}
+	b.spare, b.count = nil, b.count+1
 	n.Kind, n.Style, n.Span = kind, style, b.file.Span(start, end)
 	return n
 }
+
+// reuse takes back the node of a key. Nothing else may refer to it.
+func (b *builder) reuse(key *Node) { *key, b.spare = Node{}, key }
 
 // stop abandons the document. The readers recurse, so it unwinds to finish.
 func stop(problem *Problem) { panic(problem) }
@@ -92,7 +102,7 @@ func (b *builder) setPairs(n *Node, pairs []Pair, merged int) {
 			overridden[at] = true
 		default:
 			b.doc.Problems = append(b.doc.Problems, Problem{
-				Kind: DuplicateKey, Span: pair.Key.Span, Other: kept[at].Key.Span,
+				Kind: DuplicateKey, Span: pair.Key, Other: kept[at].Key,
 				Message: fmt.Sprintf("key %q is given twice, and only this one counts", pair.Name),
 			})
 		}

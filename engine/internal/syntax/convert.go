@@ -242,11 +242,14 @@ func (c *converter) entries(n *Node, content []*yaml.Node) {
 		if key.Kind == Map || key.Kind == List {
 			stop(malformed(key.Span, "a list or map cannot be a key; if this is text, such as {{ name }}, put it in quotes"))
 		}
-		value := c.pairValue(content[i+1])
-		if content[i].Tag == "!!merge" {
-			merged = appendMerged(merged, key, value)
+		pair := Pair{Name: keyName(key), Key: key.Span}
+		if y := content[i]; y.Kind != yaml.AliasNode && y.Anchor == "" && key.Tag == "" {
+			c.reuse(key)
+		}
+		if pair.Value = c.pairValue(content[i+1]); content[i].Tag == "!!merge" {
+			merged = appendMerged(merged, pair)
 		} else {
-			pairs = append(pairs, Pair{Name: keyName(key), Key: key, Value: value})
+			pairs = append(pairs, pair)
 		}
 	}
 	if merged != nil {
@@ -272,14 +275,14 @@ func (c *converter) pairValue(y *yaml.Node) *Node {
 }
 
 // appendMerged adds what a merge key brings, the pairs that win last.
-func appendMerged(merged []Pair, key, value *Node) []Pair {
-	maps := []*Node{value}
-	if value.Kind == List {
-		maps = value.Items
+func appendMerged(merged []Pair, merge Pair) []Pair {
+	maps := []*Node{merge.Value}
+	if merge.Value.Kind == List {
+		maps = merge.Value.Items
 	}
 	for _, m := range slices.Backward(maps) {
 		if m.Kind != Map {
-			stop(malformed(key.Span, "<< merges only a map or a list of maps"))
+			stop(malformed(merge.Key, "<< merges only a map or a list of maps"))
 		}
 		merged = append(merged, m.Pairs...)
 	}

@@ -21,11 +21,11 @@ func checkTree(t *testing.T, f *source.File, n *Node) {
 	checkSpan(t, f, n.Span)
 	children := n.Items
 	for _, pair := range n.Pairs {
-		children = append(children, pair.Key, pair.Value)
+		children = append(children, pair.KeyNode(), pair.Value)
 	}
 	for _, child := range children {
 		checkTree(t, f, child)
-		if aliased := strings.Contains(f.Text, "*") && child.Span.End <= n.Span.Start; !aliased && !covers(n, child.Span) {
+		if aliased := strings.Contains(f.Text, "*") && child.Span.End <= n.Span.Start; !aliased && !covers(n.Span, child.Span) {
 			t.Fatalf("%q: %d to %d is not within %d to %d", f.Text, child.Span.Start, child.Span.End, n.Span.Start, n.Span.End)
 		}
 	}

@@ -76,7 +76,7 @@ func (r *jsonReader) unexpected(span source.Span, message string) {
 
 func (r *jsonReader) value() *Node {
 	c := r.peek()
-	if r.nodes.taken > limits.Nodes {
+	if r.count > limits.Nodes {
 		stop(tooMany(r.here()))
 	}
 	switch c {
@@ -148,7 +148,10 @@ func (r *jsonReader) pair() Pair {
 		r.unexpected(key.Span, `expected ":" after this key`)
 	}
 	r.at++
-	return Pair{Name: key.Text, Key: key, Value: r.value()}
+	pair := Pair{Name: key.Text, Key: key.Span}
+	r.reuse(key)
+	pair.Value = r.value()
+	return pair
 }
 
 func (r *jsonReader) string() *Node {

@@ -47,7 +47,7 @@ func (r *looseReader) value(depth int) *Node {
 	r.next++
 	n := r.node(String, Plain, int(t.start), int(t.end))
 	switch word := t.in(r.text); {
-	case r.nodes.taken > limits.Nodes:
+	case r.count > limits.Nodes:
 		stop(tooMany(n.Span))
 	case t.kind == openToken:
 		r.collection(n, t, depth+1)
@@ -80,7 +80,7 @@ func (r *looseReader) collection(n *Node, opener token, depth int) {
 			n.Items = append(n.Items, r.value(depth))
 		default:
 			if key := r.value(depth); key.Style != Flow {
-				n.Pairs = append(n.Pairs, Pair{Name: key.Text, Key: key, Value: r.pairValue(opener, depth)})
+				n.Pairs = append(n.Pairs, Pair{Name: key.Text, Key: key.Span, Value: r.pairValue(opener, depth)})
 			}
 		}
 	}

@@ -3,7 +3,11 @@
 // templates in the real engines.
 package syntax
 
-import "stack-lint/engine/internal/source"
+import (
+	"strings"
+
+	"stack-lint/engine/internal/source"
+)
 
 // Kind is the type of a node.
 type Kind uint8
@@ -60,8 +64,19 @@ const manyPairs = 24
 // Pair is an entry of a map.
 type Pair struct {
 	// Name is the key as it would be in JSON: "true" for on, "1" for 0x1.
-	Name       string
-	Key, Value *Node
+	Name string
+	// Key is where the name is written. It is no node, as half of all nodes would be keys.
+	Key   source.Span
+	Value *Node
+}
+
+// KeyNode returns the key as a string of its own.
+func (p *Pair) KeyNode() *Node {
+	n := &Node{Kind: String, Span: p.Key, Text: p.Name}
+	if written := p.Key.Text(); strings.HasPrefix(written, `"`) || strings.HasPrefix(written, "'") {
+		n.Style = Quoted
+	}
+	return n
 }
 
 // Pair returns the entry with the given name. It is nil if there is none, or n is nil.

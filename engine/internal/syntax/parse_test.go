@@ -284,7 +284,7 @@ func TestLocate(t *testing.T) {
 		if got := fmt.Sprint(strings.Join(path, "/"), " ", isKey); got != want || !ok {
 			t.Errorf("%q: got %s, want %s", text, got, want)
 		}
-		if !isKey && !covers(doc.Root.Lookup(path), span) {
+		if !isKey && !covers(doc.Root.Lookup(path).Span, span) {
 			t.Errorf("%q: Lookup does not lead back", text)
 		}
 	}

@@ -29,13 +29,13 @@ func (s Step) Name() string {
 	return strconv.Itoa(s.Index)
 }
 
-// Target returns the key, value or item that the step leads to.
+// Target returns the value or item that the step leads to, or a copy of the key.
 func (s Step) Target() *Node {
 	switch {
 	case s.Pair == nil:
 		return s.Node.Items[s.Index]
 	case s.InKey:
-		return s.Pair.Key
+		return s.Pair.KeyNode()
 	}
 	return s.Pair.Value
 }
@@ -57,15 +57,15 @@ func (d *Document) PathAt(offset int) []Step { return d.pathTo(d.File.Span(offse
 // Locate returns the names and decimal indexes that lead to the key or value
 // with the given span, or else to the innermost one around it.
 func (d *Document) Locate(span source.Span) (path []string, isKey, ok bool) {
-	if d.Root == nil || !span.Valid() || !covers(d.Root, span) {
+	if d.Root == nil || !span.Valid() || !covers(d.Root.Span, span) {
 		return nil, false, false
 	}
 	steps := d.pathTo(span)
 	return Names(steps), len(steps) > 0 && steps[len(steps)-1].InKey, true
 }
 
-func covers(n *Node, span source.Span) bool {
-	return n.Span.Start <= span.Start && span.End <= n.Span.End
+func covers(outer, span source.Span) bool {
+	return outer.Start <= span.Start && span.End <= outer.End
 }
 
 func (d *Document) pathTo(span source.Span) (path []Step) {
@@ -83,20 +83,20 @@ func (d *Document) pathTo(span source.Span) (path []Step) {
 // stepTo finds the entry of n around a span. Aliases and merges may offer
 // several; the one written there is the one that starts first.
 func stepTo(n *Node, span source.Span) (step Step, ok bool) {
-	if i := slices.IndexFunc(n.Items, func(item *Node) bool { return covers(item, span) }); i >= 0 {
+	if i := slices.IndexFunc(n.Items, func(item *Node) bool { return covers(item.Span, span) }); i >= 0 {
 		return Step{Node: n, Index: i}, true
 	}
 	if len(n.Pairs) > manyPairs {
 		// Pairs are in the order of the text, unless some are merged or repeated.
-		i := sort.Search(len(n.Pairs), func(i int) bool { return n.Pairs[i].Key.Span.Start > span.Start }) - 1
-		if i >= 0 && (covers(n.Pairs[i].Key, span) || covers(n.Pairs[i].Value, span)) {
+		i := sort.Search(len(n.Pairs), func(i int) bool { return n.Pairs[i].Key.Start > span.Start }) - 1
+		if i >= 0 && (covers(n.Pairs[i].Key, span) || covers(n.Pairs[i].Value.Span, span)) {
 			return Step{Node: n, Pair: &n.Pairs[i], Index: i, InKey: covers(n.Pairs[i].Key, span)}, true
 		}
 	}
 	for i := range n.Pairs {
 		pair := &n.Pairs[i]
 		inKey := covers(pair.Key, span)
-		if (inKey || covers(pair.Value, span)) && (!ok || pair.Key.Span.Start < step.Pair.Key.Span.Start) {
+		if (inKey || covers(pair.Value.Span, span)) && (!ok || pair.Key.Start < step.Pair.Key.Start) {
 			step, ok = Step{Node: n, Pair: pair, Index: i, InKey: inKey}, true
 		}
 	}

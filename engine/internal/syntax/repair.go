@@ -179,8 +179,9 @@ func (r *repair) restore(doc *Document, p *patch) {
 		for _, item := range n.Items {
 			move(item)
 		}
-		for _, pair := range n.Pairs {
-			move(pair.Key)
+		for i := range n.Pairs {
+			pair := &n.Pairs[i]
+			pair.Key = r.file.Span(p.original(int(pair.Key.Start)), p.original(int(pair.Key.End)))
 			move(pair.Value)
 		}
 	}

@@ -31,14 +31,14 @@ func (c *converter) applyTag(n *Node, tag string) {
 	case "!!set":
 		fits = n.Kind == Map
 		for _, pair := range n.Pairs {
-			n.Items = append(n.Items, pair.Key)
+			n.Items = append(n.Items, keyAsItem(&pair))
 		}
 		n.Kind, n.Pairs = List, nil
 	case "!!omap", "!!pairs":
 		fits = n.Kind == List
 		for i, item := range n.Items {
 			if fits = fits && len(item.Pairs) == 1; fits {
-				n.Items[i] = &Node{Kind: List, Style: item.Style, Span: item.Span, Items: []*Node{item.Pairs[0].Key, item.Pairs[0].Value}}
+				n.Items[i] = &Node{Kind: List, Style: item.Style, Span: item.Span, Items: []*Node{keyAsItem(&item.Pairs[0]), item.Pairs[0].Value}}
 			}
 		}
 	default:
@@ -47,4 +47,12 @@ func (c *converter) applyTag(n *Node, tag string) {
 	if !fits {
 		stop(malformed(n.Span, fmt.Sprintf("this value cannot be read as %s; mend it or remove the tag", tag)))
 	}
+}
+
+func keyAsItem(pair *Pair) *Node {
+	n := pair.KeyNode()
+	if n.Style == Plain {
+		resolve(n)
+	}
+	return n
 }

@@ -21,7 +21,7 @@ func FromNode(n *syntax.Node) *Value {
 	case syntax.Map:
 		fields := make([]Field, len(n.Pairs))
 		for i, pair := range n.Pairs {
-			fields[i] = Field{Name: pair.Name, Key: pair.Key.Span, Value: FromNode(pair.Value)}
+			fields[i] = Field{Name: pair.Name, Key: pair.Key, Value: FromNode(pair.Value)}
 		}
 		return NewMap(fields...).At(n.Span)
 	case syntax.String:

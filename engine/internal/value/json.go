@@ -76,7 +76,7 @@ func writeJSONString(out *strings.Builder, s string) {
 func ParseJSON(text *Value) *Value {
 	// The reader takes a document for JSON only if it is an object.
 	root := syntax.Parse(source.NewFile("", `{"":`+text.Str+"\n}"), syntax.Verbatim)
-	if root.Root == nil || len(root.Root.Pairs) != 1 || len(root.Problems) > 0 && root.Root.Pairs[0].Key.Span.Start != 1 {
+	if root.Root == nil || len(root.Root.Pairs) != 1 || len(root.Problems) > 0 && root.Root.Pairs[0].Key.Start != 1 {
 		return nil
 	}
 	var place func(v *Value)
