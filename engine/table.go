@@ -7,13 +7,13 @@ import (
 
 // table is a map that is safe for concurrent use. The zero table is empty.
 type table[K comparable, V any] struct {
-	mu    sync.RWMutex
+	mu    sync.Mutex
 	items map[K]V
 }
 
 func (t *table[K, V]) get(key K) (V, bool) {
-	t.mu.RLock()
-	defer t.mu.RUnlock()
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	v, ok := t.items[key]
 	return v, ok
 }
@@ -52,7 +52,7 @@ func (t *table[K, V]) delete(key K) {
 }
 
 func (t *table[K, V]) all() map[K]V {
-	t.mu.RLock()
-	defer t.mu.RUnlock()
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	return maps.Clone(t.items)
 }

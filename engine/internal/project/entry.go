@@ -39,6 +39,8 @@ type facts struct {
 	parameters, defaults []string
 	aliases              []model.Alias
 	jinja, broken        bool
+	// switchesOff is set if an alias leads to a type that does nothing.
+	switchesOff bool
 }
 
 func templateFacts(t *model.Template) facts {
@@ -85,7 +87,7 @@ func (f *facts) addFile(name, from string) {
 	}
 }
 
-func environmentFacts(e *model.EnvironmentFile) facts {
+func environmentFacts(e *model.EnvironmentFile, platform *model.Platform) facts {
 	f := facts{files: map[string]bool{}, types: map[string]bool{}, aliases: e.Aliases, jinja: isJinja(e.Doc), broken: e.Broken}
 	for _, field := range e.Parameters {
 		f.parameters = append(f.parameters, field.Name)
@@ -96,8 +98,11 @@ func environmentFacts(e *model.EnvironmentFile) facts {
 	for _, alias := range e.Aliases {
 		if alias.File != "" {
 			f.files[alias.File] = true
-		} else {
-			f.types[alias.Target] = true
+			continue
+		}
+		f.types[alias.Target] = true
+		if t := platform.Catalog().Schema(alias.Target); t != nil && t.Placeholder {
+			f.switchesOff = true
 		}
 	}
 	return f

@@ -106,7 +106,7 @@ func (x *Index) learn(e *Entry, platform *model.Platform) {
 			e.facts = templateFacts(t)
 		}
 	} else if env, err := loader.Environment(e.File.Path); err == nil {
-		e.facts = environmentFacts(env)
+		e.facts = environmentFacts(env, platform)
 	}
 }
 

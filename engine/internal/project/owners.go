@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"stack-lint/engine/internal/glance"
+	"stack-lint/engine/internal/model"
 	"stack-lint/engine/internal/spell"
 )
 
@@ -22,13 +23,14 @@ type pairing struct {
 	defining  map[string][]*Entry
 	wildcards []string
 	declared  map[*Entry]map[string]bool
+	types     map[*model.Platform][]string
 }
 
 func (x *Index) pairs() *pairing {
 	if x.pairing != nil {
 		return x.pairing
 	}
-	p := &pairing{owners: map[*Entry]ownership{}, declared: map[*Entry]map[string]bool{}}
+	p := &pairing{owners: map[*Entry]ownership{}, declared: map[*Entry]map[string]bool{}, types: map[*model.Platform][]string{}}
 	x.pairing = p
 	p.templatesBy, p.byStem, p.namesakes = map[string][]*Entry{}, map[string][]*Entry{}, map[string][]*Entry{}
 	for _, t := range x.Entries {
@@ -166,7 +168,8 @@ func (x *Index) ownersByParameters(env *Entry) (o ownership) {
 func (x *Index) bestOwners(env *Entry, names []string, deep bool, templates []*Entry) ownership {
 	if !deep {
 		likely := slices.DeleteFunc(slices.Clone(templates), func(t *Entry) bool { return !t.spellsMost(names) })
-		if o := x.weigh(env, names, deep, likely); len(o.templates) > 0 && 2*x.matched(o.templates[0], names, deep) > len(names) {
+		o := x.weigh(env, names, deep, likely)
+		if slices.ContainsFunc(slices.Concat(o.templates, o.rivals), func(t *Entry) bool { return 2*x.matched(t, names, deep) > len(names) }) {
 			return o
 		}
 	}

@@ -164,7 +164,7 @@ func (s *search) nextFiller(chosen []*Entry) *Entry {
 		if len(candidates) > 0 {
 			// Real types go together first, so that a loss that passes through several aliases is seen.
 			return slices.MinFunc(candidates, func(a, b *Entry) int {
-				return cmp.Or(order(s.used[a], s.used[b]), order(switchesOff(a), switchesOff(b)), byPath(a, b))
+				return cmp.Or(order(s.used[a], s.used[b]), order(a.facts.switchesOff, b.facts.switchesOff), byPath(a, b))
 			})
 		}
 	}
@@ -174,7 +174,7 @@ func (s *search) nextFiller(chosen []*Entry) *Entry {
 // definers returns the nearest environments that define a name which is not a type of the platform.
 func (s *search) definers(name string) []*Entry {
 	platform := s.PlatformOf(s.root)
-	if platform.EnvironmentSections.For(model.RoleType) == nil || platform.Catalog().Schema(name) != nil {
+	if platform.EnvironmentSections.For(model.RoleType) == nil || s.isType(platform, name) {
 		return nil
 	}
 	p := s.aliased()
@@ -191,6 +191,16 @@ func (s *search) definers(name string) []*Entry {
 		return free
 	}
 	return envs
+}
+
+// isType does without the type's schema, which would be decoded here while the other cores wait.
+func (x *Index) isType(platform *model.Platform, name string) bool {
+	p := x.pairs()
+	if p.types[platform] == nil {
+		p.types[platform] = platform.Catalog().Types()
+	}
+	_, found := slices.BinarySearch(p.types[platform], name)
+	return found
 }
 
 // nearest returns those of some sorted entries that lie under the closest folder around
@@ -227,14 +237,6 @@ func order(a, b bool) int {
 
 func defines(env *Entry, name string) bool {
 	return slices.ContainsFunc(env.facts.aliases, func(alias model.Alias) bool { return covers(alias.Name, name) })
-}
-
-// switchesOff reports whether an environment maps an alias to a type that does nothing.
-func switchesOff(env *Entry) bool {
-	return slices.ContainsFunc(env.facts.aliases, func(alias model.Alias) bool {
-		t := env.Platform.Catalog().Schema(alias.Target)
-		return t != nil && t.Placeholder
-	})
 }
 
 // conflict reports whether two environments map an alias differently.

@@ -19,7 +19,7 @@ func (x *Index) mentioning(word string) []*Entry {
 	if filepath.IsAbs(word) {
 		needle = filepath.Base(word)
 	}
-	found := slices.DeleteFunc(slices.Clone(x.Entries), func(e *Entry) bool { return !e.spells(needle) })
+	found := spelling(x.Entries, needle)
 	x.learnAll(found)
 	found = slices.DeleteFunc(found, func(e *Entry) bool {
 		for name := range e.facts.types {

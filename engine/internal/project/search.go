@@ -2,8 +2,11 @@ package project
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
+
+	"stack-lint/engine/internal/parallel"
 )
 
 // landmarks holds where a text has "::", or a file's extension. Every file is searched for many names of
@@ -31,15 +34,29 @@ func (e *Entry) spells(word string) bool {
 	return false
 }
 
-// spellsMost reports whether the file's text holds more than half of the words, if one may be misspelt.
+// spelling returns the entries whose text holds a word.
+func spelling(entries []*Entry, word string) []*Entry {
+	const batch = 64
+	found := make([]*Entry, len(entries))
+	parallel.For((len(entries)+batch-1)/batch, func(n int) {
+		for i := n * batch; i < min((n+1)*batch, len(entries)); i++ {
+			if entries[i].spells(word) {
+				found[i] = entries[i]
+			}
+		}
+	})
+	return slices.DeleteFunc(found, func(e *Entry) bool { return e == nil })
+}
+
+// spellsMost reports whether the file's text holds more than half of the words, if one of several may be misspelt.
 func (e *Entry) spellsMost(words []string) bool {
-	found := 1
+	found := 0
 	for _, word := range words {
 		if e.spells(word) {
 			found++
 		}
 	}
-	return 2*found > len(words)
+	return found > 0 && 2*(found+1) > len(words)
 }
 
 func (l *landmarks) of(mark, text string) []int32 {
