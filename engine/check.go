@@ -28,6 +28,7 @@ func (s *Snapshot) Plan(ctx context.Context, template string) (*Report, error) {
 }
 
 func (s *Snapshot) report(ctx context.Context, m mode, paths []string) (*Report, error) {
+	defer s.warmUp(paths)()
 	selections, err := s.analyse(ctx, m, paths)
 	if err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"sync"
 
 	"stack-lint/engine/internal/glance"
 	"stack-lint/engine/internal/project"
@@ -15,6 +16,12 @@ import (
 // start returns the jobs that are settled, and the templates that may turn out to be roots.
 func (sel *selection) start() (jobs []*job, pending []*project.Entry, err error) {
 	options := sel.snapshot.workspace.options
+	if sel.mode != ifKnown && sel.checkout != "" {
+		// Git can list the base while it lists the files.
+		var early sync.WaitGroup
+		early.Go(func() { sel.ownBase(slices.Concat(sel.named, sel.folders)[0]) })
+		defer early.Wait()
+	}
 	told := options.Isolated || len(options.Environments) > 0 && sel.mode != ifKnown
 	if len(sel.folders) == 0 && (options.Isolated || told && sel.plainRoots()) {
 		sel.x = sel.indexOf(nil)
