@@ -37,9 +37,6 @@ func GitBase(revision string) Base { return Base{revision: revision} }
 // DirBase is a folder that stands for Options.Dir.
 func DirBase(dir string) Base { return Base{dir: dir} }
 
-// IsDefault reports whether b is the zero Base.
-func (b Base) IsDefault() bool { return b.usesGit() && b.revision == "" }
-
 func (b Base) usesGit() bool { return !b.none && b.dir == "" && b.supply == nil && b.snapshot == nil }
 
 // oldVersion is the base of an area's files.

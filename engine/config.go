@@ -12,7 +12,7 @@ import (
 	"stack-lint/engine/internal/source"
 )
 
-// ConfigError is a fault in a configuration file.
+// ConfigError is a fault in a configuration file or a schema file.
 type ConfigError struct {
 	Location
 	Message string

@@ -112,7 +112,11 @@ func (s *Snapshot) readSchemas(folder string) *ownSchemas {
 		return file, err
 	}), folder, paths)
 	for _, p := range problems {
-		own.diagnostics = append(own.diagnostics, model.Errorf(model.RuleSchemaFile, p.Span, "%s", p.Message))
+		d := model.Errorf(model.RuleSchemaFile, p.Span, "%s", p.Message)
+		if p.Doubtful {
+			d.Severity = model.Warning
+		}
+		own.diagnostics = append(own.diagnostics, d)
 	}
 	own.diagnostics = slices.Clip(own.diagnostics)
 	s.workspace.schemas.set(folder, own)

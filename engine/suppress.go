@@ -2,6 +2,7 @@ package engine
 
 import (
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"stack-lint/engine/internal/model"
@@ -28,8 +29,11 @@ func (c *comments) in(file *source.File) []*project.Directive {
 	return directives
 }
 
-// directives returns those of the new version of a template or an environment.
+// directives returns those of the new version of a template, an environment or a configuration.
 func (as *assembly) directives(path string) []*project.Directive {
+	if filepath.Base(path) == project.ConfigName {
+		return as.in(as.configOf(path).File)
+	}
 	if !as.ours[path] {
 		return nil
 	}

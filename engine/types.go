@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"slices"
 
 	"stack-lint/engine/internal/analysis"
 	"stack-lint/engine/internal/model"
@@ -9,7 +10,7 @@ import (
 )
 
 // Types returns the resource types of a template in Options.Dir: Heat's, unless
-// the options or the configuration name another platform.
+// the options or the configuration name another platform. A faulty schema file gives a *ConfigError.
 func (s *Snapshot) Types() (schema.Provider, error) {
 	options := s.workspace.options
 	config, err := s.configIn(options.Dir)
@@ -17,7 +18,10 @@ func (s *Snapshot) Types() (schema.Provider, error) {
 		return nil, err
 	}
 	platform := platformNamed(cmp.Or(options.Platform, config.Platform))
-	types, _ := s.typesIn(platform, options.Dir)
+	types, faults := s.typesIn(platform, options.Dir)
+	if at := slices.IndexFunc(faults, func(d model.Diagnostic) bool { return d.Severity == model.Error }); at >= 0 {
+		return nil, &ConfigError{locate(faults[at].Span), faults[at].Message}
+	}
 	if types == nil {
 		types = platform.Catalog()
 	}

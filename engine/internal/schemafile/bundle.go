@@ -33,7 +33,7 @@ type bundle struct {
 }
 
 func (b *bundle) report(span source.Span, format string, args ...any) {
-	b.problems = append(b.problems, Problem{span, fmt.Sprintf(format, args...)})
+	b.problems = append(b.problems, Problem{Span: span, Message: fmt.Sprintf(format, args...)})
 }
 
 func (b *bundle) parse(file *source.File) *syntax.Node {

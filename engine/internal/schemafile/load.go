@@ -20,10 +20,11 @@ import (
 	"stack-lint/schema"
 )
 
-// Problem is a fault in a schema file. A file that has one is not used.
+// Problem is a fault in a schema file. A file that has one is not used, unless it is only doubtful.
 type Problem struct {
-	Span    source.Span
-	Message string
+	Span     source.Span
+	Message  string
+	Doubtful bool
 }
 
 // Set is the types of one schema folder. It never changes.
@@ -90,7 +91,7 @@ func (s *Set) add(t *ownType) []Problem {
 	for _, other := range s.types {
 		apart := other.platform != t.platform && other.platform != "" && t.platform != ""
 		if other.name == t.name && other.pulled == t.pulled && !apart {
-			return []Problem{{t.span, fmt.Sprintf("%q is already defined in %s; remove one of the two", t.name, filepath.Base(other.span.File.Path))}}
+			return []Problem{{Span: t.span, Message: fmt.Sprintf("%q is already defined in %s; remove one of the two", t.name, filepath.Base(other.span.File.Path))}}
 		}
 	}
 	s.types = append(s.types, t)
@@ -153,6 +154,7 @@ func (b *bundle) load(fs source.FS, path string) {
 		return
 	}
 	t.name, t.span = decoded.Name, name.Span
+	b.checkPointers(decoded)
 	t.platform, _ = data["x-platform"].(string)
 	if vendor, _, _ := strings.Cut(t.name, "::"); t.platform == "" {
 		t.platform = map[string]string{"AWS": "aws", "OS": "heat"}[vendor]

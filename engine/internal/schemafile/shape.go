@@ -1,10 +1,12 @@
 package schemafile
 
 import (
+	"cmp"
 	_ "embed"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -12,7 +14,10 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
+	"stack-lint/engine/internal/spell"
+	"stack-lint/engine/internal/syntax"
 	"stack-lint/internal/jsonpointer"
+	"stack-lint/schema"
 )
 
 //go:embed meta.json
@@ -52,4 +57,25 @@ func (b *bundle) reportLeaves(fault *jsonschema.ValidationError) {
 		}
 	}
 	b.report(b.locate(steps), "%s: %s", subject, fault.Message)
+}
+
+// updateLists are the lists of pointers that say what an edit does.
+var updateLists = []string{"createOnlyProperties", "conditionalCreateOnlyProperties", "x-rebuild-properties", "x-immutable-properties"}
+
+// checkPointers warns of an update rule for a property that the type lacks, since the slip hides a
+// replacement. It is no fault of the file's form: some of the registry's own schemas have such pointers.
+func (b *bundle) checkPointers(t *schema.Type) {
+	for _, list := range updateLists {
+		for _, item := range cmp.Or(b.root.Get(list), &syntax.Node{}).Items {
+			name := jsonpointer.Split(item.Text)[1] // it was decoded, so it starts with "/properties/"
+			if t.Properties.Fields == nil || t.Properties.Fields[name] != nil || name == "*" {
+				continue
+			}
+			message := fmt.Sprintf("the type has no property %q, so this pointer does nothing", name)
+			if nearest := spell.Nearest(name, maps.Keys(t.Properties.Fields)); nearest != "" {
+				message += fmt.Sprintf("; did you mean %q?", nearest)
+			}
+			b.problems = append(b.problems, Problem{Span: item.Span, Message: message, Doubtful: true})
+		}
+	}
 }

@@ -30,7 +30,7 @@ func (a *app) readStdin(paths []string, options *engine.Options) (map[string]str
 		if a.flags.revision != "" || a.flags.baseDir != "" {
 			return nil, errors.New("standard input has no old version until --stdin-filename gives it a name")
 		}
-		if options.Base.IsDefault() {
+		if a.flags.baseStack == "" {
 			options.Base = engine.NoBase()
 		}
 	}

@@ -17,3 +17,9 @@ func TestAMisnamedConfigurationIsNotPassedOver(t *testing.T) {
 	p.write(".stack-lint.yaml", "base: 1234567\n")
 	p.run().expect(2, "put it in quotes")
 }
+
+func TestSchemaShowNamesAFaultyFile(t *testing.T) {
+	p := checkout(t, nested)
+	p.write(".stack-lint/schemas/thing.json", `{"typeName": "Site::Thing", "properties": {"size": {"type": "big"}}}`)
+	p.run("schema", "show", "Site::Thing").expect(2, "thing.json:1:")
+}
