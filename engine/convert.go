@@ -75,7 +75,7 @@ func (as *assembly) plan(j *job, rejected bool) *Plan {
 			Address: c.Address, Type: c.Type, Action: Action(c.Action.String()), Location: as.locate(c.Span),
 			Rebuild: c.Rebuild, Retained: c.Retained, RenamedTo: c.RenamedTo, Loses: c.Loses,
 			Reasons: mapped(c.Reasons, func(r plan.Reason) Reason {
-				return Reason{r.Property, r.Message, r.Old, r.New, r.Forces, r.Remedy, as.locate(r.Edit), as.related(r.Chain)}
+				return Reason{r.Property, r.Message, r.Old, r.New, r.Forces, r.Remedy, as.locate(j.editOf(r.Edit)), as.related(r.Chain)}
 			}),
 		})
 	}

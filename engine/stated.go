@@ -90,12 +90,19 @@ func (j *job) restate(v *analysis.Version) {
 	maps.Copy(v.Parameters, j.given)
 }
 
-// blameStatement moves the finding of a loss to the stack's entry in the configuration, if that was edited and the finding's file was not.
-func (j *job) blameStatement(d model.Diagnostic) model.Diagnostic {
-	if !j.restatedAt.Valid() || len(d.Losses) == 0 && d.Rule != model.RuleForbiddenUpdate {
-		return d
+// editOf returns the place of an edit that the plan found: the stack's entry in the configuration, if that was edited and the file was not.
+func (j *job) editOf(found source.Span) source.Span {
+	if j.restatedAt.Valid() && found.Valid() {
+		if then, _ := j.request.Old.Files.Read(found.File.Path); sameText(then, found.File) {
+			return j.restatedAt
+		}
 	}
-	if then, _ := j.request.Old.Files.Read(d.Span.File.Path); sameText(then, d.Span.File) {
+	return found
+}
+
+// blameStatement moves the finding of a loss to its edit.
+func (j *job) blameStatement(d model.Diagnostic) model.Diagnostic {
+	if (len(d.Losses) > 0 || d.Rule == model.RuleForbiddenUpdate) && j.editOf(d.Span) != d.Span {
 		d.Related = append([]model.Related{{Span: d.Span, Message: "the stack's new settings take effect here"}}, d.Related...)
 		d.Span = j.restatedAt
 	}

@@ -88,3 +88,15 @@ func TestHugeFileIsNotRead(t *testing.T) {
 	}
 	p.run("--no-base", "stack.yaml").expect(1, "larger than the limit of 4 MiB")
 }
+
+func TestAPlanThatStopsShortSaysSo(t *testing.T) {
+	salted := func(salt string) string {
+		text := hotVersion + "resources:\n  key: " + groupsOfGroups(0) + "\n  g: " + groupsOfGroups(3) + "\n"
+		return strings.ReplaceAll(text, "RandomString", "RandomString, properties: {salt: "+salt+"}")
+	}
+	p := checkout(t, "-- before/stack.yaml --\n"+salted("one")+"-- stack.yaml --\n"+salted("two"))
+	r := p.run().expect(0, "too large to compare in full", `"key" will be replaced`)
+	if strings.Contains(r.stdout, "deleted") || strings.Contains(r.stdout, "may be") {
+		t.Errorf("what was not evaluated passes for a change:\n%s", r.stdout)
+	}
+}

@@ -85,7 +85,13 @@ func (b *base) compare(result *Result) {
 			result.Plan.Base, findings = plan.Broken, append(findings, d)
 		}
 	}
+	reported := stack.Limit != nil
 	planned, warnings := plan.Compare(stack, b.Forced)
+	// Validation looks at one member of a group, and a plan at all of them, in both versions.
+	if !reported && (stack.Limit != nil || old != nil && old.Limit != nil) {
+		d := model.Errorf(model.RuleInputLimit, at, "the stack is too large to compare in full with its old version, so losses may go unreported")
+		findings = append(findings, d.As(model.Warning))
+	}
 	result.Plan.Changes, result.Plan.Rejected = planned.Changes, result.Plan.Rejected || planned.Rejected
 	result.Diagnostics = Merge(slices.Concat(result.Diagnostics, findings, warnings))
 	if old != nil {

@@ -12,15 +12,15 @@ type budget struct {
 	work int
 	// faults holds the places of the faults for which a name was searched.
 	faults map[source.Span]bool
-	// limited is set once a limit has been reported.
-	limited bool
+	// Limit is the finding for the first limit that was passed, or nil.
+	Limit *model.Diagnostic
 }
 
 // What a parameter, each part of a resource's properties, and each of a provider's questions costs.
 const (
 	parameterCost = 640
 	propertyCost  = 256
-	questionCost  = 128
+	questionCost  = 256
 )
 
 // spend counts work, and reports whether evaluation may go on.
@@ -28,7 +28,16 @@ func (run *Run) spend(work int, at source.Span) bool {
 	if run.work += work; run.work > limits.Work {
 		run.overLimit(at, "the stack is too costly to evaluate; the rest is not checked")
 	}
-	return run.work <= limits.Work
+	return !run.Stopped()
+}
+
+// Stopped reports whether evaluation has been given up, so that what is asked of it from now on is unsound.
+func (run *Run) Stopped() bool { return run.work > limits.Work }
+
+// stop gives up at another limit than that of the work.
+func (run *Run) stop(at source.Span, format string, args ...any) {
+	run.overLimit(at, format+"; the rest is not checked", args...)
+	run.work = limits.Work + 1
 }
 
 // countFault stops evaluation after very many unknown names, each of which costs a search for the nearest.
@@ -40,15 +49,14 @@ func (run *Run) countFault(d model.Diagnostic) {
 		run.faults = map[source.Span]bool{}
 	}
 	if run.faults[d.Span] = true; len(run.faults) > limits.Faults {
-		run.overLimit(d.Span, "more than %d names are wrong; the rest is not checked", limits.Faults)
-		run.work = limits.Work + 1
+		run.stop(d.Span, "more than %d names are wrong", limits.Faults)
 	}
 }
 
 // overLimit reports, once, that evaluation stops short.
 func (run *Run) overLimit(at source.Span, format string, args ...any) {
-	if !run.limited {
-		run.limited = true
-		run.Findings = append(run.Findings, model.Errorf(model.RuleInputLimit, at, format, args...))
+	if run.Limit == nil {
+		run.Limit = new(model.Errorf(model.RuleInputLimit, at, format, args...))
+		run.Findings = append(run.Findings, *run.Limit)
 	}
 }

@@ -80,7 +80,7 @@ func (r *Resource) mayNest(template *model.Template) bool {
 	if s.Depth >= limits.Nesting {
 		s.overLimit(at, "stacks nest more than %d deep; the rest is not checked", limits.Nesting)
 	}
-	return s.Depth < limits.Nesting && !s.limited
+	return s.Depth < limits.Nesting && s.Limit == nil
 }
 
 // namedTemplate loads the template that a property names, if it is a local file, and checks its parameters.

@@ -26,7 +26,7 @@ func (f *frame) Report(fault model.Fault) {
 	if reach == model.Dormant && f.shapedByCondition(d, v) {
 		return
 	}
-	if d.NeedsEnvironment && f.stack.brokenEnvironment() || f.stack.rewritten() {
+	if d.NeedsEnvironment && f.stack.brokenEnvironment() || f.stack.rewritten() || f.stack.Stopped() {
 		return
 	}
 	lenient := f.inOutput && !fault.Early && platform.LenientOutputs

@@ -133,7 +133,7 @@ func (s *Stack) declare() {
 func (s *Stack) add(r *Resource) {
 	if len(s.byAddress) >= limits.Resources {
 		s.Complete = false
-		s.overLimit(cmp.Or(s.Owner, r).Span, "the stack expands to more than %d resources; the rest is not checked", limits.Resources)
+		s.stop(cmp.Or(s.Owner, r).Span, "the stack expands to more than %d resources", limits.Resources)
 		return
 	}
 	r.Stack, r.Address = s, r.Name

@@ -17,6 +17,11 @@ func (p *planner) decide(r *eval.Resource) *verdict {
 	// It is on record before it is settled, which ends a cycle of references.
 	v := &verdict{before: r.Previous(), after: r}
 	p.decided[r] = v
+	defer func() {
+		if p.stopped() {
+			v.action, v.causes = None, nil
+		}
+	}()
 
 	var owner *verdict
 	if r.Stack.Owner != nil {
@@ -40,6 +45,9 @@ func (p *planner) decide(r *eval.Resource) *verdict {
 	p.restrict(v)
 	return v
 }
+
+// stopped reports whether either version has passed a limit, after which no verdict can be trusted.
+func (p *planner) stopped() bool { return p.after.Stopped() || p.before != nil && p.before.Stopped() }
 
 // causes applies the rules of an update in order; the first that settles the matter ends it.
 func (p *planner) causes(v *verdict) []cause {

@@ -137,7 +137,7 @@ func (p *planner) finding(edit source.Span, harms []harm) model.Diagnostic {
 	const mostNoted = 12
 	for _, kind := range kinds[1:min(len(kinds), 1+mostNoted)] {
 		h := kind[0]
-		d = d.Note(cmp.Or(p.edits.kept(h.resource()), d.Span), "%s %s%s: %s", name(kind), h.outcome(), h.consequence(len(kind) > 1), h.cause.Message)
+		d = d.Note(cmp.Or(p.edits.kept(h.resource()), d.Span), "%s %s%s: %s", name(kind), h.outcome(), h.consequence(len(kind) > 1), h.briefWhy(len(kind) > 1))
 	}
 	for _, h := range harms {
 		if lead.rule != model.RuleForbiddenUpdate && !h.cause.refusal {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"stack-lint/engine/internal/model"
 )
@@ -72,6 +73,14 @@ func (h harm) why(several bool) string {
 			subject = "the first"
 		}
 		return fmt.Sprintf("%s is inside %s, %s because %s", subject, model.Quote(owner.resource().Address), owner.fate(), owner.leading().Message)
+	}
+	return h.cause.Message
+}
+
+// briefWhy is why without the owner's cause.
+func (h harm) briefWhy(several bool) string {
+	if rest, isInside := strings.CutPrefix(h.cause.Message, "it is "); isInside && several && h.cause.owner != nil {
+		return "the first is " + rest
 	}
 	return h.cause.Message
 }

@@ -24,7 +24,7 @@ func (p *planner) walk(before, after *eval.Stack, owner *verdict) (listed []*ver
 	}
 	if before != nil {
 		for _, r := range before.Resources.All {
-			if exists(r) && (after == nil || !exists(after.Resources.Get(r.Name))) {
+			if exists(r) && (after == nil || !exists(after.Resources.Get(r.Name))) && !p.stopped() {
 				verdicts = append(verdicts, p.removal(r, after, owner))
 			}
 		}
@@ -43,6 +43,9 @@ func (p *planner) walk(before, after *eval.Stack, owner *verdict) (listed []*ver
 }
 
 func (p *planner) walkInside(v *verdict) []*verdict {
+	if p.stopped() {
+		return nil
+	}
 	var before, after *eval.Stack
 	if v.before != nil {
 		before = v.before.Child()
