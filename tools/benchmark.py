@@ -78,6 +78,12 @@ def peak_memory(command: Command, cwd: Path) -> float:
     return int(done.stderr.split()[-1]) / 1024
 
 
+def commit(folder: Path) -> None:
+    git = ["git", "-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid"]
+    for words in ["init", "-q"], ["add", "."], ["commit", "-q", "-m", "Copy the files"]:
+        subprocess.run([*git, *words], cwd=folder, check=True)
+
+
 class Editor:
     """As much of an LSP client as it takes to type in one file."""
 
@@ -185,9 +191,18 @@ class Benchmark:
             )
         for name, template, rival in rivals:
             (theirs,) = measure([[*rival, template]], self.corpus, 5)
-            alone, paired = measure([[self.lint, "--no-base", "--isolated", template], [self.lint, "--no-base", template]], self.corpus, 41)
             print(f"one template, {name}: {theirs}")
-            for label, ours in ("--isolated", alone), ("searching for its stacks", paired):
+            own = self.scratch / f"only-{name}"
+            own.mkdir()
+            copy = shutil.copy(self.corpus / template, own)
+            commit(own)
+            ways: list[tuple[str, Command, Path]] = [
+                ("--isolated --no-base", [self.lint, "--no-base", "--isolated", template], self.corpus),
+                ("against HEAD in a checkout of its own", [self.lint, copy], own),
+                ("searching the corpus for its stacks", [self.lint, "--no-base", template], self.corpus),
+            ]
+            for label, command, cwd in ways:
+                (ours,) = measure([command], cwd, 101)
                 print(f"  stack-lint, {label}: {ours}; {theirs.milliseconds / ours.milliseconds:.0f} times faster")
 
     def scaling(self) -> None:
@@ -209,9 +224,7 @@ class Benchmark:
         if not copy.exists():
             shutil.copytree(self.corpus, copy)
             (copy / ".stack-lint.yaml").write_text(json.dumps({"stacks": [DEPLOYMENT]}))
-            git = ["git", "-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid"]
-            for words in ["init", "-q"], ["add", "."], ["commit", "-q", "-m", "Copy the corpus"]:
-                subprocess.run([*git, *words], cwd=copy, check=True)
+            commit(copy)
         lines = (copy / CLUSTER).read_text().splitlines()
         line = next(i for i, text in enumerate(lines) if text.strip().startswith("policies: [{get_param"))
         return Editor(self.scratch / "stack-lsp", copy, copy / CLUSTER), line, lines[line].partition("policies")[0]
