@@ -18,18 +18,17 @@ const (
 func collectLate() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(-1)
-		setLimit(struct{}{})
+		setLimit(allowance)
 	}
 }
 
-// setLimit runs again after each collection, which frees the object that it leaves behind.
-func setLimit(struct{}) {
+// setLimit runs again after each collection, which frees the object that it leaves behind. The limit only grows.
+func setLimit(limit int64) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	limit := int64(allowance)
-	if needed := int64(live[0].Value.Uint64()); needed > allowance*5/8 {
-		limit = min(3*needed, max(plenty, needed*3/2))
+	if needed := int64(live[0].Value.Uint64()); needed > allowance/2 {
+		limit = max(limit, min(4*needed, max(plenty, needed*3/2)))
 	}
 	debug.SetMemoryLimit(limit)
-	runtime.AddCleanup(new([32]byte), setLimit, struct{}{})
+	runtime.AddCleanup(new([32]byte), setLimit, limit)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf16"
+	"unicode/utf8"
 )
 
 // File is one version of a file's text. It never changes.
@@ -137,9 +138,12 @@ type width struct{ bytes, characters, utf16 int }
 
 func (w width) plus(text string) width {
 	w.bytes += len(text)
-	for _, r := range text {
-		w.characters++
-		w.utf16 += utf16.RuneLen(r)
+	characters := utf8.RuneCountInString(text)
+	w.characters, w.utf16 = w.characters+characters, w.utf16+characters
+	if characters < len(text) {
+		for _, r := range text {
+			w.utf16 += utf16.RuneLen(r) - 1
+		}
 	}
 	return w
 }

@@ -20,7 +20,7 @@ func parseYAML(f *source.File, start, end int) *Document {
 	text := f.Text[:end]
 	tokens := sync.OnceValue(func() []token { return lex(text, start, false) })
 	// yaml.v3 has no limit of its own, and takes some 200 bytes for each node.
-	if len(text) > limits.Nodes && len(tokens()) > limits.Nodes {
+	if len(text) > limits.Nodes && mostNodes(text) > limits.Nodes && len(tokens()) > limits.Nodes {
 		return failed(f, tooMany(tokens()[limits.Nodes].span(f)))
 	}
 	read := patch{text: text}
@@ -46,6 +46,15 @@ func parseYAML(f *source.File, start, end int) *Document {
 		}
 		return c.value(root)
 	})
+}
+
+// mostNodes is a quick bound: each node but the root needs an indicator, and none opens more than three.
+func mostNodes(text string) int {
+	nodes := 1
+	for _, indicator := range []string{":", ",", "-", "?", "[", "{"} {
+		nodes += 3 * strings.Count(text, indicator)
+	}
+	return nodes
 }
 
 // fault is a refusal by yaml.v3.
