@@ -50,7 +50,7 @@ func (j *job) finds(at spot) bool {
 
 // lossIn is a loss and the stack that suffers it.
 type lossIn struct {
-	model.Diagnostic
+	*model.Diagnostic
 	job *job
 }
 
@@ -58,11 +58,11 @@ type lossIn struct {
 const otherStacksNamed = 5
 
 // joinLosses leaves one finding for each edit, which tells of every stack that the edit hits.
-func (as *assembly) joinLosses(losses []lossIn) (joined []model.Diagnostic) {
+func (as *assembly) joinLosses(losses []lossIn) []model.Diagnostic {
 	slices.SortStableFunc(losses, func(a, b lossIn) int { return cmp.Compare(a.Severity, b.Severity) })
 	bySpot := map[spot][]lossIn{}
 	for _, loss := range losses {
-		at := spotOf(loss.Diagnostic)
+		at := spotOf(*loss.Diagnostic)
 		if !slices.ContainsFunc(bySpot[at], func(told lossIn) bool {
 			return told.job.Template == loss.job.Template && told.job.Name == loss.job.Name && slices.ContainsFunc(told.Losses,
 				func(other model.Loss) bool { return other.Address == loss.Losses[0].Address })
@@ -70,8 +70,9 @@ func (as *assembly) joinLosses(losses []lossIn) (joined []model.Diagnostic) {
 			bySpot[at] = append(bySpot[at], loss)
 		}
 	}
+	joined := make([]model.Diagnostic, 0, len(bySpot))
 	for _, all := range bySpot {
-		d, others := all[0].Diagnostic, all[1:]
+		d, others := *all[0].Diagnostic, all[1:]
 		var names []string
 		for _, other := range others[:min(len(others), otherStacksNamed)] {
 			first := other.Losses[0]

@@ -29,9 +29,13 @@ func (s *Snapshot) assemble(selections []*selection) *Report {
 	as := &assembly{Snapshot: s, selections: selections, current: map[string]*source.File{}, ours: map[string]bool{}, secrets: newSecrets(), comments: &comments{}}
 	report := &Report{Root: cmp.Or(selections[0].checkout, s.workspace.options.Dir)}
 	sorted := as.sortFindings()
-	found := append(sorted.plain, as.joinLosses(sorted.losses)...)
-	found = as.suppress(append(analysis.Merge(found), as.unpairedNote(as.suppress(analysis.Merge(sorted.unpaired)), sorted.firstUnpaired)...))
-	for _, d := range analysis.Merge(append(found, as.commentFaults()...)) {
+	found := as.suppress(analysis.Merge(append(sorted.plain, as.joinLosses(sorted.losses)...)))
+	note := as.suppress(as.unpairedNote(as.suppress(analysis.Merge(sorted.unpaired)), sorted.firstUnpaired))
+	if faults := as.commentFaults(); len(faults)+len(note) > 0 {
+		found = analysis.Merge(slices.Concat(found, note, faults))
+	}
+	report.Diagnostics = slices.Grow(report.Diagnostics, len(found))
+	for _, d := range found {
 		if d, reported := as.configured(d); reported {
 			report.Diagnostics = append(report.Diagnostics, as.diagnostic(d))
 		}
@@ -90,7 +94,7 @@ func (as *assembly) sortFinding(into *sortedFindings, sel *selection, j *job, d 
 		// With no stack, there is no change that could go unnoticed.
 	case len(d.Losses) > 0 && isLossRule(d.Rule):
 		if d, stands := as.judgeLoss(j, d); stands {
-			into.losses = append(into.losses, lossIn{d, j})
+			into.losses = append(into.losses, lossIn{&d, j})
 		}
 	default:
 		into.plain = append(into.plain, d)

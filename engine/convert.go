@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"strings"
 
 	"stack-lint/engine/internal/model"
@@ -67,6 +68,7 @@ func (as *assembly) plan(j *job, rejected bool) *Plan {
 	if j.inferred {
 		p.Rejected = rejected
 	}
+	p.Changes = slices.Grow(p.Changes, len(j.plan.Changes))
 	for _, c := range j.plan.Changes {
 		if c.Action == plan.None {
 			continue

@@ -59,15 +59,15 @@ class Cost:
         return f"{self.milliseconds / other.milliseconds:.1f} times the time, {self.megabytes / other.megabytes:.1f} times the memory"
 
 
-def measure(commands: Sequence[Command], cwd: Path, runs: int) -> list[Cost]:
-    """Run the commands in turn, so that a busy moment hits all alike. Return the median time and the peak memory of each."""
+def measure(commands: Sequence[tuple[Command, Path]], runs: int) -> list[Cost]:
+    """Run the commands, each in its folder, in turn, so that a busy moment hits all alike. Return their median time and peak memory."""
     samples: list[list[float]] = [[] for _ in commands]
     for _ in range(runs):
-        for command, times in zip(commands, samples, strict=True):
+        for (command, cwd), times in zip(commands, samples, strict=True):
             start = time.perf_counter()
             subprocess.run(command, cwd=cwd, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False)
             times.append((time.perf_counter() - start) * 1000)
-    return [Cost(statistics.median(times), peak_memory(command, cwd)) for command, times in zip(commands, samples, strict=True)]
+    return [Cost(statistics.median(times), peak_memory(*run)) for run, times in zip(commands, samples, strict=True)]
 
 
 def peak_memory(command: Command, cwd: Path) -> float:
@@ -179,7 +179,7 @@ class Benchmark:
             for part in parts:
                 shutil.copytree(self.corpus / part, copy / part)
             files = [path for path in copy.rglob("*") if path.suffix in SUFFIXES]
-            ours, bare = measure([[self.lint, "--no-base"], [self.parse, *files]], copy, 15)
+            ours, bare = measure([([self.lint, "--no-base"], copy), ([self.parse, *files], copy)], 21)
             print(f"{name} corpus, {len(files)} files: {ours}; bare parse {bare}; {ours.against(bare)}")
 
     def single(self) -> None:
@@ -190,7 +190,7 @@ class Benchmark:
                 ("cfn-lint", AWS_TEMPLATE, [self.cfn_lint, "-c", "from cfnlint.runner import main; main()", "-r", "us-east-1", "-t"])
             )
         for name, template, rival in rivals:
-            (theirs,) = measure([[*rival, template]], self.corpus, 5)
+            (theirs,) = measure([([*rival, template], self.corpus)], 5)
             print(f"one template, {name}: {theirs}")
             own = self.scratch / f"only-{name}"
             own.mkdir()
@@ -202,20 +202,20 @@ class Benchmark:
                 ("searching the corpus for its stacks", [self.lint, "--no-base", template], self.corpus),
             ]
             for label, command, cwd in ways:
-                (ours,) = measure([command], cwd, 101)
+                (ours,) = measure([(command, cwd)], 101)
                 print(f"  stack-lint, {label}: {ours}; {theirs.milliseconds / ours.milliseconds:.0f} times faster")
 
     def scaling(self) -> None:
         for name, shape in SHAPES.items():
-            costs = []
+            runs: list[tuple[Command, Path]] = []
             for size in 1000, 10000:
                 project = self.scratch / f"{name}-{size}"
                 for version, salt in ("old", "a"), ("new", "b"):
                     (project / version).mkdir(parents=True)
                     for file, text in shape(size, salt).items():
                         (project / version / file).write_text(text)
-                costs += measure([[self.lint, "--base-dir", "../old"]], project / "new", 5)
-            small, large = costs
+                runs.append(([self.lint, "--base-dir", "../old"], project / "new"))
+            small, large = measure(runs, 9)
             print(f"{name}: 1,000 take {small}; 10,000 take {large}; {large.against(small)}")
 
     def editor(self) -> tuple[Editor, int, str]:
@@ -247,7 +247,7 @@ class Benchmark:
             completions.append((time.perf_counter() - start) * 1000)
             time.sleep(0.05)
         editor.close()
-        (bare,) = measure([[self.parse, CLUSTER]], self.corpus, 101)
+        (bare,) = measure([([self.parse, CLUSTER], self.corpus)], 101)
         for name, times in ("diagnostics", checks), ("completion", completions):
             median = statistics.median(times)
             print(f"edit to {name}: {median:.1f} ms; a process that parses the file {bare}; {median / bare.milliseconds:.1f} times that")

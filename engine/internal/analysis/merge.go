@@ -12,33 +12,46 @@ import (
 // several lists the rules that may find more than one mistake in one place.
 var several = []string{model.RuleResourceRule, model.RuleFacade, model.RuleStructure, model.RuleEngineLimit}
 
-// Merge sorts findings and leaves one for each mistake, however many stacks or uses met it. It reuses the slice, and may be applied again.
+// Merge sorts findings and leaves one for each mistake, however many stacks or uses met it. It spoils the slice, and may be applied again.
 func Merge(findings []model.Diagnostic) []model.Diagnostic {
-	merged := explain(findings)
-	for i := range merged {
-		d := &merged[i]
-		d.Span, d.Related = d.Span.FirstLine(), slices.Clone(d.Related)
-		for j := range d.Related {
-			d.Related[j].Span = d.Related[j].Span.FirstLine()
-		}
+	findings = explain(findings)
+	// Findings are large, so their numbers are sorted in their place.
+	order := make([]int, len(findings))
+	for i := range order {
+		order[i] = i
 	}
-	slices.SortStableFunc(merged, func(a, b model.Diagnostic) int {
-		return cmp.Or(comparePlaces(a, b), cmp.Compare(a.Severity, b.Severity))
+	slices.SortFunc(order, func(i, j int) int {
+		return cmp.Or(comparePlaces(&findings[i], &findings[j]), cmp.Compare(findings[i].Severity, findings[j].Severity), i-j)
 	})
-	kept := merged[:0]
-	for _, d := range merged {
-		if len(kept) == 0 || comparePlaces(kept[len(kept)-1], d) != 0 {
-			kept = append(kept, d)
+	kept := order[:0]
+	for _, i := range order {
+		if len(kept) == 0 || comparePlaces(&findings[kept[len(kept)-1]], &findings[i]) != 0 {
+			kept = append(kept, i)
 			continue
 		}
-		last := &kept[len(kept)-1]
-		last.NeedsEnvironment = last.NeedsEnvironment && d.NeedsEnvironment
-		last.Losses = append(slices.Clip(last.Losses), d.Losses...)
+		last := &findings[kept[len(kept)-1]]
+		last.NeedsEnvironment = last.NeedsEnvironment && findings[i].NeedsEnvironment
+		last.Losses = append(slices.Clip(last.Losses), findings[i].Losses...)
 	}
-	return kept
+	merged := make([]model.Diagnostic, len(kept))
+	for at, i := range kept {
+		merged[at] = onOneLine(findings[i])
+	}
+	return merged
 }
 
-func comparePlaces(a, b model.Diagnostic) int {
+func onOneLine(d model.Diagnostic) model.Diagnostic {
+	d.Span = d.Span.FirstLine()
+	if slices.ContainsFunc(d.Related, func(r model.Related) bool { return r.Span.FirstLine() != r.Span }) {
+		d.Related = slices.Clone(d.Related)
+		for i := range d.Related {
+			d.Related[i].Span = d.Related[i].Span.FirstLine()
+		}
+	}
+	return d
+}
+
+func comparePlaces(a, b *model.Diagnostic) int {
 	order := cmp.Or(strings.Compare(a.Span.File.Path, b.Span.File.Path), cmp.Compare(a.Span.Start, b.Span.Start), strings.Compare(a.Rule, b.Rule))
 	if order == 0 && slices.Contains(several, a.Rule) {
 		return strings.Compare(a.Message, b.Message)

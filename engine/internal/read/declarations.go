@@ -84,16 +84,18 @@ func failed(n *syntax.Node) *model.Expr {
 }
 
 func (r *reader) resource(d model.Declaration) *model.Resource {
-	res := &model.Resource{Declaration: d, Type: value.Of(value.Failed).At(d.Key)}
+	res := &model.Resource{Declaration: d}
 	keys := r.definition(&res.Declaration, r.Language.ResourceKeys, "resource", model.RoleType)
 	for _, key := range r.Language.ResourceKeys.List {
 		pair, mentioned := keys[key.Role]
 		if !mentioned || key.Role == model.RoleOther || key.Role == model.RoleDescription {
 			continue
 		}
-		e := failed(d.Node)
+		var e *model.Expr
 		if pair != nil {
 			e = r.expression(pair.Value, key.Role == model.RoleCondition)
+		} else {
+			e = failed(d.Node)
 		}
 		switch key.Role {
 		case model.RoleType:
@@ -118,6 +120,9 @@ func (r *reader) resource(d model.Declaration) *model.Resource {
 			}
 			res.Keys[key.Role] = e
 		}
+	}
+	if res.Type == nil {
+		res.Type = value.Of(value.Failed).At(d.Key)
 	}
 	return res
 }

@@ -38,7 +38,7 @@ func FromNode(n *syntax.Node) *Value {
 
 // FromPlain converts plain data. Every part is placed at span.
 func FromPlain(data any, span source.Span) *Value {
-	v := Of(Null)
+	var v *Value
 	switch data := data.(type) {
 	case bool:
 		v = NewBool(data)
@@ -60,6 +60,8 @@ func FromPlain(data any, span source.Span) *Value {
 			fields = append(fields, Field{Name: name, Key: span, Value: FromPlain(data[name], span)})
 		}
 		v = NewMap(fields...)
+	default:
+		v = Of(Null)
 	}
 	return v.At(span)
 }
