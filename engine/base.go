@@ -50,8 +50,9 @@ type oldVersion struct {
 	// gone returns the templates and environments that the new version lacks.
 	gone func() []*project.Entry
 	// failures holds the files that could not be read though they may exist, and elsewhere those that git has no history of.
-	failures  table[string, error]
-	elsewhere table[string, bool]
+	failures     table[string, error]
+	elsewhere    table[string, bool]
+	restatements table[*project.Config, func() restatements]
 }
 
 // old returns the old version, given the revision that the configuration names, if any.

@@ -43,8 +43,7 @@ func (sel *selection) deployments(template string, meant bool) (jobs []*job) {
 		add(own, "environments as given")
 	case len(stated) > 0:
 		for _, stack := range stated {
-			j := add(stack, "stated in "+project.ConfigName)
-			j.statedIn, j.asStated = sel.snapshot.configOf(stack.Spans[template].File.Path), stack
+			add(stack, "stated in "+project.ConfigName).statedIn = sel.snapshot.configOf(stack.Entry().File.Path)
 		}
 	case e == nil || e.Kind != glance.Template:
 		add(own, "not known as a template")

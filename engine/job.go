@@ -26,9 +26,8 @@ type job struct {
 	namesake string
 	// forAliases are the environments that were inferred from their aliases alone.
 	forAliases []string
-	// statedIn is the configuration that states the stack, if one does, and asStated what it says.
+	// statedIn is the configuration that states the stack, if one does.
 	statedIn *project.Config
-	asStated project.Stack
 	// given are the parameters that the options give to both versions.
 	given map[string]string
 
@@ -96,7 +95,7 @@ func (j *job) run() {
 		inputs += fmt.Sprintf("%q %q %q", old.Template, old.Environments, old.Parameters)
 	}
 	// Findings may point into the configuration.
-	types, config := j.request.Types, j.Spans[j.Template].File
+	types, config := j.request.Types, j.Entry().File
 	lasting := (j.request.Old == nil || j.old.commit != "" && !j.borrowed) && (types == nil || reflect.ValueOf(types).Comparable())
 	if kept, known := w.outcomes.get(slot); lasting && known && kept.inputs == inputs && kept.types == types && kept.config == config && !kept.differsIn(j.area.files) {
 		j.outcome = kept

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"stack-lint/engine/internal/analysis"
 	"stack-lint/engine/internal/model"
@@ -61,18 +62,29 @@ func (sel *selection) statesEnvironment(template string) bool {
 	})
 }
 
+// restatements are the stacks of a configuration that its old version deployed differently, by their Entry.
+type restatements = map[source.Span]project.Restatement
+
+func (old *oldVersion) restated(config *project.Config) restatements {
+	return old.restatements.memo(config, func() func() restatements {
+		return sync.OnceValue(func() restatements {
+			file, err := old.files.Read(config.File.Path)
+			if err != nil || sameText(file, config.File) {
+				return nil
+			}
+			former, fault := project.ReadConfig(file, vocabulary())
+			if fault != nil {
+				return nil // it cannot have described a deployment
+			}
+			return config.Restated(former)
+		})
+	})()
+}
+
 // restate gives the old version what the old configuration said of the stack.
 func (j *job) restate(v *analysis.Version) {
-	file, err := j.old.files.Read(j.statedIn.File.Path)
-	if err != nil || sameText(file, j.statedIn.File) {
-		return
-	}
-	config, fault := project.ReadConfig(file, vocabulary())
-	if fault != nil {
-		return // it cannot have described a deployment
-	}
-	former, edit := j.statedIn.Restated(j.asStated, config)
-	if former == nil {
+	change, restated := j.old.restated(j.statedIn)[j.Entry()]
+	if !restated {
 		return
 	}
 	// A file that was only renamed keeps the name that it has been given above.
@@ -84,9 +96,9 @@ func (j *job) restate(v *analysis.Version) {
 		}
 		return path
 	}
-	j.restatedAt = edit
-	v.Template, v.Environments = keptName(former.Template), mapped(former.Environments, keptName)
-	v.Parameters = maps.Clone(former.Parameters)
+	j.restatedAt = change.Edit
+	v.Template, v.Environments = keptName(change.Former.Template), mapped(change.Former.Environments, keptName)
+	v.Parameters = maps.Clone(change.Former.Parameters)
 	maps.Copy(v.Parameters, j.given)
 }
 

@@ -189,13 +189,17 @@ func narrow(old, node *syntax.Node, key source.Span) source.Span {
 
 // firstOtherLine returns the first line of a text that is not as in its old version.
 func firstOtherLine(old, text source.Span, significant func(line string) string) source.Span {
-	oldLines := strings.Split(old.Text(), "\n")
+	rest, more := old.Text(), true
 	line, at := text, int(text.Start)
-	for i, content := range strings.Split(strings.TrimSuffix(text.Text(), "\n"), "\n") {
+	for content := range strings.SplitSeq(strings.TrimSuffix(text.Text(), "\n"), "\n") {
 		trimmed := strings.TrimSpace(content)
 		start := at + strings.Index(content, trimmed)
 		line, at = text.File.Span(start, start+len(trimmed)), at+len(content)+1
-		if i >= len(oldLines) || significant(oldLines[i]) != significant(content) {
+		if !more {
+			break
+		}
+		var oldLine string
+		if oldLine, rest, more = strings.Cut(rest, "\n"); significant(oldLine) != significant(content) {
 			break
 		}
 	}

@@ -1,46 +1,87 @@
 package project
 
 import (
-	"maps"
-	"slices"
+	"fmt"
 
 	"stack-lint/engine/internal/source"
 )
 
-func (s Stack) deploysAs(other Stack) bool {
-	return s.Template == other.Template && slices.Equal(s.Environments, other.Environments) && maps.Equal(s.Parameters, other.Parameters)
+// Restatement is a stack that an older configuration deployed differently.
+type Restatement struct {
+	Former Stack
+	// Edit is the first file that the stack did not have, or else its template.
+	Edit source.Span
 }
 
-// Restated returns one of the configuration's stacks as an older one stated it, and the place
-// of the difference. It returns nil if the stack is new, or is deployed as it was.
-func (c *Config) Restated(stack Stack, old *Config) (former *Stack, edit source.Span) {
-	if former = c.formerSelf(stack, old); former == nil || former.deploysAs(stack) {
-		return nil, edit
-	}
-	for _, path := range append([]string{stack.Template}, stack.Environments...) {
-		if _, stated := former.Spans[path]; !stated {
-			return former, stack.Spans[path]
+// Entry identifies a stack within its configuration.
+func (s Stack) Entry() source.Span { return s.Spans[s.Template] }
+
+// deployment is equal for stacks that are deployed alike.
+func (s Stack) deployment() string {
+	return fmt.Sprintf("%q %q %q", s.Template, s.Environments, s.Parameters)
+}
+
+// Restated returns the stacks that an older configuration deployed differently, by their Entry.
+// A stack is known by its name, or else by its place among the edited stacks of its template.
+func (c *Config) Restated(old *Config) map[source.Span]Restatement {
+	restated := map[source.Span]Restatement{}
+	add := func(stack, former Stack) {
+		if stack.deployment() != former.deployment() {
+			restated[stack.Entry()] = Restatement{former, stack.firstNewFile(former)}
 		}
 	}
-	return former, stack.Spans[stack.Template]
+	named := old.byName()
+	for _, stack := range c.byName() {
+		if former, found := named[stack.Name]; found {
+			add(stack, former)
+		}
+	}
+	before := old.unmatched(c)
+	for template, now := range c.unmatched(old) {
+		for i, former := range before[template] {
+			// Two names that differ are two stacks.
+			if len(before[template]) == len(now) && (now[i].Name == former.Name || now[i].Name == "" || former.Name == "") {
+				add(now[i], former)
+			}
+		}
+	}
+	return restated
 }
 
-// formerSelf knows a stack by its name, or else by its place among the edited stacks of its template.
-func (c *Config) formerSelf(stack Stack, old *Config) *Stack {
-	sameName := func(a, b Stack) bool { return a.Name != "" && a.Name == b.Name }
-	if at := slices.IndexFunc(old.Stacks, func(other Stack) bool { return sameName(stack, other) }); at >= 0 {
-		return &old.Stacks[at]
+// byName leaves out a name that several stacks have, which tells none of them.
+func (c *Config) byName() map[string]Stack {
+	named, count := map[string]Stack{}, map[string]int{}
+	for _, stack := range c.Stacks {
+		if count[stack.Name]++; stack.Name != "" && count[stack.Name] == 1 {
+			named[stack.Name] = stack
+		} else {
+			delete(named, stack.Name)
+		}
 	}
-	edited := func(these, those []Stack) []Stack {
-		return slices.DeleteFunc(slices.Clone(these), func(one Stack) bool {
-			return one.Template != stack.Template || slices.ContainsFunc(those, func(other Stack) bool { return sameName(one, other) || one.deploysAs(other) })
-		})
+	return named
+}
+
+// unmatched returns, by template, the stacks that another configuration has neither by name nor as they are.
+func (c *Config) unmatched(other *Config) map[string][]Stack {
+	ours, theirs, deployed := c.byName(), other.byName(), map[string]bool{}
+	for _, stack := range other.Stacks {
+		deployed[stack.deployment()] = true
 	}
-	now, then := edited(c.Stacks, old.Stacks), edited(old.Stacks, c.Stacks)
-	at := slices.IndexFunc(now, stack.deploysAs)
-	// Two names that differ are two stacks.
-	if at < 0 || len(now) != len(then) || stack.Name != "" && then[at].Name != "" {
-		return nil
+	left := map[string][]Stack{}
+	for _, stack := range c.Stacks {
+		_, unique := ours[stack.Name]
+		if _, found := theirs[stack.Name]; (!unique || !found) && !deployed[stack.deployment()] {
+			left[stack.Template] = append(left[stack.Template], stack)
+		}
 	}
-	return &then[at]
+	return left
+}
+
+func (s Stack) firstNewFile(former Stack) source.Span {
+	for _, path := range append([]string{s.Template}, s.Environments...) {
+		if _, stated := former.Spans[path]; !stated {
+			return s.Spans[path]
+		}
+	}
+	return s.Entry()
 }
