@@ -190,8 +190,6 @@ class Benchmark:
                 ("cfn-lint", AWS_TEMPLATE, [self.cfn_lint, "-c", "from cfnlint.runner import main; main()", "-r", "us-east-1", "-t"])
             )
         for name, template, rival in rivals:
-            (theirs,) = measure([([*rival, template], self.corpus)], 5)
-            print(f"one template, {name}: {theirs}")
             own = self.scratch / f"only-{name}"
             own.mkdir()
             copy = shutil.copy(self.corpus / template, own)
@@ -201,8 +199,9 @@ class Benchmark:
                 ("against HEAD in a checkout of its own", [self.lint, copy], own),
                 ("searching the corpus for its stacks", [self.lint, "--no-base", template], self.corpus),
             ]
-            for label, command, cwd in ways:
-                (ours,) = measure([(command, cwd)], 101)
+            theirs, *costs = measure([([*rival, template], self.corpus), *((command, cwd) for _, command, cwd in ways)], 15)
+            print(f"one template, {name}: {theirs}")
+            for (label, _, _), ours in zip(ways, costs, strict=True):
                 print(f"  stack-lint, {label}: {ours}; {theirs.milliseconds / ours.milliseconds:.0f} times faster")
 
     def scaling(self) -> None:
