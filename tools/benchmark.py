@@ -170,7 +170,8 @@ SHAPES: dict[str, Callable[[int, str], dict[str, str]]] = {
 class Benchmark:
     def __init__(self, corpus: Path, scratch: Path, cfn_lint: str | None) -> None:
         self.corpus, self.scratch, self.cfn_lint = corpus, scratch, cfn_lint
-        subprocess.run(["go", "build", "-o", f"{scratch}/", "./cmd/...", "./tools/testdata/bareparse"], cwd=ROOT, check=True)
+        build = ["go", "build", "-o", f"{scratch}/", "./cmd/...", "./tools/testdata/bareparse"]
+        subprocess.run(build, cwd=ROOT, env={**os.environ, "CGO_ENABLED": "0"}, check=True)  # as a release is built
         self.lint, self.parse = scratch / "stack-lint", scratch / "bareparse"
 
     def corpora(self) -> None:
