@@ -68,17 +68,14 @@ func (h harm) consequence(several bool) string {
 // why gives the cause, and for a resource that goes with its owner, the owner's cause too.
 func (h harm) why(several bool) string {
 	if owner := h.cause.owner; owner != nil {
-		subject := "it"
-		if several {
-			subject = "the first"
-		}
-		return fmt.Sprintf("%s is inside %s, %s because %s", subject, model.Quote(owner.resource().Address), owner.fate(), owner.leading().Message)
+		return owner.holds(several) + " because " + owner.leading().Message
 	}
 	return h.cause.Message
 }
 
 // briefWhy is why without the owner's cause.
 func (h harm) briefWhy(several bool) string {
+	// The message names the nearest owner, and cause.owner is the outermost.
 	if rest, isInside := strings.CutPrefix(h.cause.Message, "it is "); isInside && several && h.cause.owner != nil {
 		return "the first is " + rest
 	}

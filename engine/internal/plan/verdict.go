@@ -76,7 +76,16 @@ func (v *verdict) mayBeRefused() bool {
 func inherited(owner *verdict) cause {
 	leading := owner.leading()
 	return cause{effect: leading.effect, unrestricted: true, owner: cmp.Or(leading.owner, owner), Reason: Reason{
-		Message: fmt.Sprintf("it is inside %s, %s", model.Quote(owner.resource().Address), owner.fate()),
+		Message: owner.holds(false),
 		Forces:  true, Edit: leading.Edit, Chain: leading.Chain,
 	}}
+}
+
+// holds says that a resource, or the first of several, is inside this one, and what becomes of this one.
+func (v *verdict) holds(several bool) string {
+	subject := "it"
+	if several {
+		subject = "the first"
+	}
+	return fmt.Sprintf("%s is inside %s, %s", subject, model.Quote(v.resource().Address), v.fate())
 }

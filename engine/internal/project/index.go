@@ -38,6 +38,8 @@ type Index struct {
 	environments []*Entry
 	platforms    map[*Entry]*model.Platform
 	census       map[censusKey]census
+	// hasTemplates marks the platforms that know one of the templates.
+	hasTemplates map[*model.Platform]bool
 	// mentions holds the entries that mention a file or a type; once complete, it has them all.
 	mentions map[string][]*Entry
 	complete bool
@@ -49,7 +51,7 @@ type Index struct {
 func NewIndex(setup Setup, paths []string) *Index {
 	x := &Index{
 		Setup: setup, byPath: map[string]*Entry{}, platforms: map[*Entry]*model.Platform{}, census: map[censusKey]census{},
-		mentions: map[string][]*Entry{}, parents: map[string][]*Entry{},
+		mentions: map[string][]*Entry{}, parents: map[string][]*Entry{}, hasTemplates: map[*model.Platform]bool{},
 	}
 	entries := make([]*Entry, len(paths))
 	parallel.For(len(paths), func(i int) { entries[i] = setup.Entry(paths[i]) })
@@ -60,6 +62,8 @@ func NewIndex(setup Setup, paths []string) *Index {
 		x.byPath[paths[i]], x.Entries = e, append(x.Entries, e)
 		if e.Kind == glance.Environment {
 			x.environments = append(x.environments, e)
+		} else {
+			x.hasTemplates[e.Platform] = true
 		}
 	}
 	return x

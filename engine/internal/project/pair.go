@@ -104,8 +104,10 @@ func (x *Index) mayOwn(root, env *Entry) bool {
 		return !deep && x.matched(root, names, deep) == len(names)
 	}
 	matched, dir := x.matched(root, names, deep), filepath.Dir(root.File.Path)
-	beside := slices.DeleteFunc(slices.Clone(x.pairs().templatesBy[dir]), func(t *Entry) bool { return filepath.Dir(t.File.Path) != dir })
-	return 2*matched > len(names) || matched > 0 && x.soleRoot(root, beside)
+	if matched == 0 || 2*matched > len(names) {
+		return matched > 0
+	}
+	return x.soleRoot(root, slices.DeleteFunc(slices.Clone(x.pairs().templatesBy[dir]), func(t *Entry) bool { return filepath.Dir(t.File.Path) != dir }))
 }
 
 // search finds the deployments of one root.

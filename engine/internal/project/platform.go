@@ -43,7 +43,7 @@ func (x *Index) guessPlatform(e *Entry) *model.Platform {
 // livesAmong lets a template's neighbours decide, unless more of them need another platform. Further
 // off, the guest must also be able to deploy the template.
 func (x *Index) livesAmong(guest *model.Platform, e *Entry) bool {
-	if !slices.ContainsFunc(x.Entries, func(other *Entry) bool { return other.Kind == glance.Template && other.Platform == guest }) {
+	if !x.hasTemplates[guest] {
 		return false
 	}
 	for dir, far := filepath.Dir(e.File.Path), false; ; dir, far = filepath.Dir(dir), true {

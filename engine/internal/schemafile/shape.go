@@ -63,7 +63,7 @@ func (b *bundle) reportLeaves(fault *jsonschema.ValidationError) {
 var updateLists = []string{"createOnlyProperties", "conditionalCreateOnlyProperties", "x-rebuild-properties", "x-immutable-properties"}
 
 // checkPointers warns of an update rule for a property that the type lacks, since the slip hides a
-// replacement. It is no fault of the file's form: some of the registry's own schemas have such pointers.
+// replacement. The rest of the file is sound, so it is still used.
 func (b *bundle) checkPointers(t *schema.Type) {
 	for _, list := range updateLists {
 		for _, item := range cmp.Or(b.root.Get(list), &syntax.Node{}).Items {
