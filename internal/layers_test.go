@@ -24,7 +24,7 @@ var layers = []string{
 	"syntax/scalar",
 	"syntax/yaml syntax/json syntax/toml",
 	"syntax",
-	"value types/schemafile syntax/sniff",
+	"value types/schemafile syntax/sniff syntax/hcl",
 	"model",
 	"types/conform types/rule stack/function",
 	"stack/load",
@@ -35,6 +35,8 @@ var layers = []string{
 	"stack",
 	"platform/cfn",
 	"platform/heat platform/aws",
+	"platform/terraform",
+	"platform/pulumi",
 	"platform",
 	"workspace/git workspace/project lifecycle",
 	"workspace",
@@ -51,6 +53,8 @@ var layers = []string{
 // only gives the packages that alone may import something.
 var only = map[string][]string{
 	"gopkg.in/yaml.v3":                   {"syntax/yaml"},
+	"github.com/hashicorp/hcl/":          {"syntax/hcl"},
+	"github.com/zclconf/":                {"syntax/hcl", "platform/terraform"},
 	"github.com/pelletier/":              {"syntax/toml"},
 	"golang.org/x/text/encoding/unicode": {"syntax"},
 	"go.lsp.dev/":                        {"lsp"},
@@ -61,7 +65,7 @@ var only = map[string][]string{
 	"os/exec":                            {"workspace/git", "marker", "lifecycle", "lint"},
 	"stack-lint/internal/platform/cfn":   {"platform/heat", "platform/aws"},
 	"stack-lint/internal/platform/heat":  {"platform/heat", "platform", "engine"},
-	"stack-lint/internal/platform/aws":   {"platform/aws", "platform", "engine"},
+	"stack-lint/internal/platform/aws":   {"platform/aws", "platform/terraform", "platform/pulumi", "platform", "engine"},
 }
 
 // unit names the entry of layers that a package belongs to, or returns "".

@@ -6,7 +6,8 @@ import "slices"
 // Users see it as the platform spells it, such as "workers/0/server".
 type Address []Step
 
-// A Step is a resource within its stack. One that a template declares has a Name, and a member of a group has a Key.
+// A Step is a resource within its stack. One that a template declares has a Name, a member of a group has a Key, and
+// an Instance of a repeated definition has both.
 type Step struct {
 	Name, Key string
 }

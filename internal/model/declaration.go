@@ -14,6 +14,8 @@ type Declaration struct {
 	Key         source.Span
 	Node        *syntax.Node
 	Description string
+	// Details is what only the platform knows of the declaration. The core never looks into it.
+	Details any
 }
 
 // Parameter is an input of a template.
@@ -50,6 +52,12 @@ type Condition struct {
 	Value *Expr
 }
 
+// Local is a named value of a module. It is evaluated on first use.
+type Local struct {
+	Declaration
+	Value *Expr
+}
+
 // Resource is the definition of a resource. Keys that are not written are nil.
 type Resource struct {
 	Declaration
@@ -60,6 +68,13 @@ type Resource struct {
 	DependsOn  []Reference
 	// Keys holds the other keys by their role: RoleMetadata and so on.
 	Keys map[Role]*Expr
+	// Repeat is nil if the definition makes exactly one resource.
+	Repeat *Repeat
+	// Lifecycle is nil if nothing is written that steers an update.
+	Lifecycle *Lifecycle
+	// Unmanaged marks what is declared like a resource but never created, such as a look-up or a provider's settings.
+	// It is evaluated and checked, and is no change of any plan.
+	Unmanaged bool
 	// Generated is set if a transform made the resource out of another.
 	Generated *Generation
 	// WrittenType is set in a template that a transform expands: the type of this resource as it is written, or of the

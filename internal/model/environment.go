@@ -4,6 +4,7 @@ import (
 	"stack-lint/internal/source"
 	"stack-lint/internal/syntax"
 	"stack-lint/internal/value"
+	"stack-lint/schema"
 )
 
 // EnvironmentFile is a file of parameter values and aliases. It depends on nothing but the file, and those that
@@ -67,6 +68,10 @@ type Resolution struct {
 	Target *value.Value
 	// Type is the name of a provider's type.
 	Type string
+	// Schema is that type, where the name alone does not tell it, as with a provider of several versions. It may be nil.
+	Schema *schema.Type
+	// Unseen marks a type of which nothing is known but its name, and whose name is no mistake.
+	Unseen bool
 	// File is the absolute path of a template.
 	File string
 	// Remote is set for a template that is not on this machine.

@@ -21,6 +21,7 @@ const (
 	MappingName
 	FileName
 	TypeName
+	LocalName
 )
 
 // Reference is a name that is spelt out in a template.

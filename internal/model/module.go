@@ -20,10 +20,15 @@ type Module struct {
 
 	Parameters Table[*Parameter]
 	Conditions Table[*Condition]
+	Locals     Table[*Local]
 	Resources  Table[*Resource]
 	Outputs    Table[*Output]
 	// Mappings is the section of look-up tables, or nil.
 	Mappings *value.Value
+	// Moves say which old resources are the same as new ones at other addresses.
+	Moves []Move
+	// Details is what only the platform knows of the module. The core never looks into it.
+	Details any
 	// Loops lists what repeats resources, outer ones first.
 	Loops []Loop
 

@@ -59,8 +59,10 @@ type Value struct {
 	Default bool
 	// Declared marks the value of a parameter whose declaration fixes its kind.
 	Declared bool
-	Bool     bool
-	holds    content
+	// Unordered marks a list that is a set: the order of its items means nothing.
+	Unordered bool
+	Bool      bool
+	holds     content
 	// size and parts count bytes and values at all depths.
 	size, parts int32
 
