@@ -31,6 +31,19 @@ var effectKeywords = []struct {
 	{"x-immutable-properties", Forbidden},
 }
 
+// flagKeywords are the keywords that set the flags of a Property.
+var flagKeywords = []struct {
+	keyword string
+	field   func(*Property) *bool
+}{
+	{"x-unordered", func(p *Property) *bool { return &p.Unordered }},
+	{"x-computed", func(p *Property) *bool { return &p.Computed }},
+	{"x-read-only", func(p *Property) *bool { return &p.ReadOnly }},
+	{"x-block", func(p *Property) *bool { return &p.Block }},
+	{"x-sensitive", func(p *Property) *bool { return &p.Sensitive }},
+	{"x-write-only", func(p *Property) *bool { return &p.WriteOnly }},
+}
+
 // decoder turns a parsed schema file into a Type.
 type decoder struct {
 	*document

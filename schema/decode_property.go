@@ -20,6 +20,9 @@ func (d *decoder) property(n node) *Property {
 	p.Description = d.text(keywords.get("description"))
 	p.Default = toPlainData(keywords.get("default").value)
 	p.Support = d.support(keywords.get("x-support"))
+	for _, flag := range flagKeywords {
+		*flag.field(p) = d.boolean(keywords.get(flag.keyword))
+	}
 	if c := applicablePart(d.constraint(keywords, p.Kind), p.Kind); !reflect.ValueOf(c).IsZero() {
 		p.Constraints = append(p.Constraints, c)
 	}

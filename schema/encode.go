@@ -142,6 +142,9 @@ func (e *encoder) inline(p *Property, name string) jsonObject {
 	out.set("description", p.Description)
 	out.set("x-support", encodeSupport(p.Support))
 	out.set("required", p.Required)
+	for _, flag := range flagKeywords {
+		out.set(flag.keyword, *flag.field(p))
+	}
 	if p.Default != nil {
 		out["default"] = encodeData(p.Default)
 	}

@@ -83,6 +83,21 @@ type Property struct {
 	Constraints []Constraint
 	Support     Support
 
+	// Unordered means that a List is a set: order and repeats do not count.
+	Unordered bool
+	// Computed means that the provider chooses a value when none is given.
+	Computed bool
+	// ReadOnly means that the value can be read but not given.
+	ReadOnly bool
+	// Block means that the value is written as a nested block, not with "=".
+	// Each item of a List is then one block.
+	Block bool
+	// Sensitive means that the value is a secret, and must not be printed.
+	Sensitive bool
+	// WriteOnly means that the value is sent but not kept, so it cannot be read
+	// back, and a change to it alone is not noticed.
+	WriteOnly bool
+
 	// Fields are the keys of a Map. With nil Fields, any key is accepted.
 	Fields map[string]*Property
 	// Required lists the fields that must be given, sorted.
