@@ -18,6 +18,8 @@ const (
 	Faults = 1000
 	// Nesting is how deeply stacks may nest.
 	Nesting = 32
+	// Chain is how many named values may depend on each other in a row.
+	Chain = 2000
 	// Work is about how many bytes the evaluation of one tree of stacks may make.
 	Work = 256 << 20
 	// SharedWork is about how many bytes of Work the stacks that are checked side by side may hold between them.

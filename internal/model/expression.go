@@ -45,7 +45,8 @@ type Expr struct {
 	// Items are a list's items, or the values of a map's Node.Pairs. They are nil in a Const.
 	Items []*Expr
 
-	// Function is set in a call, with the name as it is written and the argument.
+	// Function is set in a call, with the name as it is written and the argument. A Lazy one may have its operands in
+	// Items instead, and no Arg; it then checks its own form.
 	Function *Function
 	Name     string
 	Arg      *Expr

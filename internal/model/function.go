@@ -49,7 +49,17 @@ type Scope interface {
 	Reach() Reach
 	Report(f Fault)
 
+	// Attempt returns a scope in which an expression may fail without a finding, unless the fault is Early.
+	// Failed is set to true if one does. Attempting reports whether a scope is such a one.
+	Attempt(failed *bool) Scope
+	Attempting() bool
+	// Bind returns a scope in which Bound gives a value for a name, as for the item of a loop. Bound is nil otherwise.
+	Bind(name string, v *value.Value) Scope
+	Bound(name string) *value.Value
+
 	Parameter(name *value.Value, at source.Span) *value.Value
+	// Local returns the value of one of the module's Locals, or nil if there is none of that name.
+	Local(name string, at source.Span) *value.Value
 	// Decide evaluates an expression that is written as a condition. Nil is true.
 	Decide(e *Expr) *value.Value
 	// Condition returns a boolean for a boolean, or for the name of a condition.

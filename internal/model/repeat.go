@@ -8,8 +8,8 @@ import (
 type Repeat struct {
 	// Over is the expression that decides which instances there are, such as a count.
 	Over *Expr
-	// Instances lists them for the value of Over, which is not Failed. It gives at least one, so that the definition is
-	// checked even where it makes nothing.
+	// Instances lists them for the value of Over. It gives at least one, so that the definition is checked even where
+	// it makes nothing, or Over is faulty.
 	Instances func(scope Scope, over *value.Value) []Instance
 }
 
@@ -20,7 +20,7 @@ type Instance struct {
 	Key string
 	// Index is the key as a value. It is nil where Key is empty, and Unknown for a Sample or the Rest.
 	Index *value.Value
-	// Exists is a boolean, or an Unknown where the files do not decide whether there is such an instance.
+	// Exists is a boolean, an Unknown where the files do not decide whether there is such an instance, or Failed.
 	Exists *value.Value
 	// Bound are the names that its definition may read. See Scope.Bound.
 	Bound []value.Field

@@ -10,15 +10,18 @@ import (
 type budget struct {
 	// work is about the number of bytes that evaluation has made or walked.
 	work int
+	// chain counts the declarations that are being evaluated, each for the one before.
+	chain int
 	// faults holds the places of the faults for which a name was searched.
 	faults map[source.Span]bool
 	// Limit is the finding for the first limit that was passed, or nil.
 	Limit *model.Diagnostic
 }
 
-// What a parameter, each part of a resource's properties, and each of a provider's questions costs.
+// What a parameter, an instance, each part of a resource's properties, and each of a provider's questions costs.
 const (
 	parameterCost = 640
+	instanceCost  = 640
 	propertyCost  = 256
 	questionCost  = 256
 )
@@ -32,6 +35,21 @@ func (run *Run) spend(work int, at source.Span) bool {
 	}
 	return !run.Stopped()
 }
+
+// enter reports whether one more declaration may be evaluated for the one at hand. If so, leave must follow.
+func (run *Run) enter(at source.Span) bool {
+	if run.chain >= limits.Chain {
+		run.stop(at, "more than %d values depend on each other in a row", limits.Chain)
+		return false
+	}
+	run.chain++
+	return true
+}
+
+func (run *Run) leave() { run.chain-- }
+
+// Spend counts work that a platform's function does beyond making its result, and reports whether it may go on.
+func (run *Run) Spend(work int, at source.Span) bool { return run.spend(work, at) }
 
 // Work is about the number of bytes that evaluation has made or walked so far.
 func (run *Run) Work() int { return run.work }

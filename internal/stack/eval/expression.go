@@ -94,6 +94,9 @@ func (f *frame) call(e *model.Expr) *value.Value {
 
 // formFault checks how a call is written, by the function's table.
 func formFault(e *model.Expr) (model.Fault, bool) {
+	if e.Arg == nil {
+		return model.Fault{}, false
+	}
 	fn, at := e.Function, e.Node.Span
 	if len(e.Node.Pairs) == 1 && e.Node.Tag == "" {
 		at = e.Node.Pairs[0].Key

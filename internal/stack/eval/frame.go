@@ -25,7 +25,52 @@ type frame struct {
 	standIn StandIn
 	// reach counts every condition on the way here; branch leaves out the resource's own.
 	reach, branch model.Reach
+	// bound lists the names that loops and the resource's instance give, innermost first.
+	bound *binding
+	// failed is set within an attempt, and takes note of its faults.
+	failed *bool
+	// needs takes the dependencies of an expression that belongs to no one resource. It may be nil.
+	needs *[]Need
 }
+
+// A Frame is the model.Scope of every call, for a platform whose functions work on the resources themselves.
+type Frame interface {
+	model.Scope
+	Stack() *Stack
+	// Resource is the one whose definition is being evaluated, or nil.
+	Resource() *Resource
+	// Need records that the expression reads a resource of the same stack.
+	Need(on *Resource, at source.Span)
+}
+
+// FrameOf returns the scope of a call as a Frame.
+func FrameOf(scope model.Scope) Frame { return scope.(*frame) }
+
+func (f *frame) Stack() *Stack       { return f.stack }
+func (f *frame) Resource() *Resource { return f.resource }
+
+func (f *frame) Need(on *Resource, at source.Span) {
+	f.addNeeds(Need{On: on, Span: at, Reach: max(f.reach, on.Reach())})
+}
+
+func (f *frame) addNeeds(needs ...Need) {
+	const needCost = 32
+	if len(needs) == 0 || !f.stack.spend(len(needs)*needCost, needs[0].Span) {
+		return
+	}
+	switch {
+	case f.needs != nil:
+		*f.needs = append(*f.needs, needs...)
+	case f.resource != nil:
+		f.resource.Needs = append(f.resource.Needs, needs...)
+	}
+}
+
+// Scope returns the frame for an expression of the stack's module that belongs to no resource.
+func (s *Stack) Scope() Frame { return s.frame() }
+
+// Scope returns the frame for an expression of the resource's definition.
+func (r *Resource) Scope() Frame { return r.frame() }
 
 func (s *Stack) frame() *frame { return &frame{stack: s, reach: s.Reach, branch: s.Reach} }
 

@@ -18,6 +18,14 @@ func (r *Resource) Composite() *model.Composite {
 // Child returns the stack that the resource holds: a nested template, or the members of a group. It is nil if
 // there is none, if the resource is disabled or external, or if the stack cannot be seen.
 func (r *Resource) Child() *Stack {
+	child := r.OpenChild()
+	child.expandAll()
+	return child
+}
+
+// OpenChild is Child for reading an output. The stack's Resources may still lack the instances of what repeats, since
+// to list those may take values that depend on that output.
+func (r *Resource) OpenChild() *Stack {
 	if r.expanded || r.Type() == nil {
 		return r.child
 	}
@@ -66,7 +74,7 @@ func (r *Resource) mayNest(template *model.Module) bool {
 	at := r.TypeName.Span
 	recursive := template != nil && s.isInside(template)
 	// The recursion may end if the resource has a condition, or if the environment names the file.
-	conditional := r.Definition != nil && r.Definition.Condition != nil
+	conditional := r.Definition != nil && (r.Definition.Condition != nil || r.Definition.Repeat != nil)
 	if recursive && !conditional && r.Resolution().Alias == nil {
 		d := model.Errorf(model.RuleIncludeLoop, model.Within(at, r.TypeName.Str), "%s includes itself", r.Type().Name)
 		r.Report(model.Fault{Diagnostic: d})

@@ -7,6 +7,7 @@ import (
 
 	"stack-lint/internal/model"
 	"stack-lint/internal/source"
+	"stack-lint/internal/syntax"
 	"stack-lint/internal/types/conform"
 	"stack-lint/internal/value"
 	"stack-lint/schema"
@@ -20,7 +21,10 @@ func (s *Stack) Parameter(name string) *value.Value {
 	}
 	return memo(&s.parameters, name, func() *value.Value {
 		// A faulty default has no value, but its text is a secret all the same.
-		written := p.Node.Get(s.Template.Language.ParameterKeys.For(model.RoleDefault).Name)
+		var written *syntax.Node
+		if key := s.Template.Language.ParameterKeys.For(model.RoleDefault); key != nil {
+			written = p.Node.Get(key.Name)
+		}
 		faultyDefault := written != nil && (p.Default == nil || p.Default.Opaque())
 		if faultyDefault && (p.Hidden || value.Sensitive(p.Name)) {
 			s.keepSecret(value.FromNode(written))
@@ -63,6 +67,9 @@ func (s *Stack) bind(p *model.Parameter) *value.Value {
 		s.keepSecret(s.Environment.Default(p.Name))
 		s.keepSecret(s.given[p.Name].Value)
 	}
+	if binder, ok := s.Semantics.(Binder); ok {
+		return s.bindBy(binder, p)
+	}
 	switch {
 	case s.Owner != nil:
 		return s.passed(p, s.Owner.argument(p.Name))
@@ -72,6 +79,24 @@ func (s *Stack) bind(p *model.Parameter) *value.Value {
 		return conform.Parameter(p, s.Given(p.Name), report)
 	}
 	return s.defaultValue(p)
+}
+
+// bindBy has the platform give a parameter its value.
+func (s *Stack) bindBy(binder Binder, p *model.Parameter) *value.Value {
+	given := s.given[p.Name].Value
+	switch {
+	case s.Owner != nil:
+	case slices.Contains(s.Masked, p.Name) && s.Parameters[p.Name] == "":
+		given = unknownParameter(p)
+	case given == nil && s.brokenEnvironment():
+		return value.Of(value.Failed)
+	}
+	v := binder.Bind(s, p, given)
+	if p.Secret() {
+		s.keepSecret(v)
+		return v.Hidden()
+	}
+	return v
 }
 
 // isUnnamed reports whether a constraint is spelt out, as a range is, and not the name of a format.
@@ -139,6 +164,9 @@ func (f *frame) Parameter(name *value.Value, at source.Span) *value.Value {
 	v := f.stack.Parameter(name.Str)
 	if pseudo, ok := template.Language.Pseudo[name.Str]; ok && v == nil {
 		return f.stack.pseudo(pseudo).At(at)
+	}
+	if v == circular {
+		return v
 	}
 	if v != nil {
 		return v.Via(value.Hop{Kind: value.ReadParameter, Span: at, Name: name.Str, Because: computed(name)})

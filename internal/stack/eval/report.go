@@ -14,6 +14,10 @@ func (f *frame) Report(fault model.Fault) { f.reportAndGrade(fault) }
 
 // reportAndGrade reports a fault, and returns whether the platform graded it as an error.
 func (f *frame) reportAndGrade(fault model.Fault) bool {
+	if f.failed != nil && !fault.Early {
+		*f.failed = true
+		return false
+	}
 	reach := max(f.reach, fault.Reach)
 	// The form of the calls in a condition is checked even if nothing uses it.
 	malformedCondition := f.inCondition && fault.Early && fault.Rule == model.RuleFunction

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -55,6 +56,12 @@ func (r *Resource) resolve() *resolved {
 	name := r.TypeName
 	t := &resolved{Resolution: model.Resolution{Target: name}}
 	r.resolved = t
+	if resolver, ok := s.Semantics.(Resolver); ok {
+		t.Resolution = resolver.Resolve(r)
+		t.Target = cmp.Or(t.Target, name)
+		t.unknown = !r.follow(t)
+		return t
+	}
 	if name.Kind == value.Unknown {
 		t.setOpaque("a type that is not known")
 	}
@@ -66,23 +73,36 @@ func (r *Resource) resolve() *resolved {
 		from = name.Span
 	}
 	t.Resolution = s.Environment.Resolve(name, r.Name, from.File.Path)
+	if !r.follow(t) {
+		r.unknownType(t)
+	}
+	return t
+}
+
+// follow finds the type or the template that a resolution names, and reports whether it names anything.
+func (r *Resource) follow(t *resolved) bool {
+	s := r.Stack
+	name := r.TypeName
 	switch {
 	case t.Type != "":
-		t.schema = s.Types.Schema(t.Type)
+		t.schema = t.Schema
+		if t.schema == nil {
+			t.schema = s.Types.Schema(t.Type)
+		}
 		use := conform.Use{Name: t.Type, Span: t.Target.Span, Support: t.schema.Support}
 		s.Uses = append(s.Uses, Use{use, "type", r})
 	case t.File != "":
 		r.loadTemplate(t)
-	case t.Remote:
+	case t.Remote || t.Unseen:
 		t.setOpaque(t.Target.Str)
 	case t.Loop:
 		d := model.Errorf(model.RuleAliasLoop, source.Span{},
 			"the aliases of %s lead back to themselves; end them in a type or a template", name.Brief())
 		r.Report(model.Fault{Diagnostic: d.Note(name.Span, "the alias is used here"), Value: t.Target})
 	default:
-		r.unknownType(t)
+		return false
 	}
-	return t
+	return true
 }
 
 // setOpaque gives the resource a type that accepts any property and has any attribute.

@@ -28,6 +28,8 @@ type Resource struct {
 	// Definition is nil for a member, and Member for anything else.
 	Definition *model.Resource
 	Member     *model.Member
+	// Instance is set if the definition repeats.
+	Instance *model.Instance
 
 	// Needs fills up as the resource is evaluated.
 	Needs []Need
@@ -70,6 +72,9 @@ func (r *Resource) Exists() *value.Value {
 	if r.Member != nil {
 		return value.NewBool(!r.Member.Sample)
 	}
+	if r.Instance != nil {
+		return r.Instance.Exists
+	}
 	if r.Definition.Condition == nil {
 		return always
 	}
@@ -105,7 +110,17 @@ func (r *Resource) Written() *value.Value {
 func (r *Resource) evalProperties() *value.Value {
 	f := r.frame()
 	f.ignored = r.ignoresProperties()
+	if !r.Stack.enter(r.Span) {
+		return value.Of(value.Failed)
+	}
+	defer r.Stack.leave()
 	return f.eval(r.Definition.Properties)
+}
+
+// Remember returns what compute gives for the resource, and calls it only once for each name. While it runs, the
+// result is Circular.
+func (r *Resource) Remember(name string, compute func() *value.Value) *value.Value {
+	return memo(&r.values, name, compute)
 }
 
 // ignoresProperties reports whether the engine creates nothing from the properties:
@@ -124,6 +139,9 @@ func (r *Resource) Properties() *value.Value {
 		}
 		if r.Key(model.RoleExternalID) != nil {
 			return value.NewMap()
+		}
+		if conformer, ok := r.Stack.Semantics.(Conformer); ok {
+			return conformer.Conform(r, written)
 		}
 		if r.Template() == nil {
 			t = r.Stack.Semantics.Refine(r)
@@ -199,7 +217,11 @@ func (r *Resource) Evaluate() {
 		}
 		f := r.frame()
 		for _, name := range r.DependsOn().Items {
-			if target := f.target(name, true); target != nil {
+			if definition := r.Stack.Template.Resources.Get(name.Str); definition != nil && definition.Repeat != nil {
+				for _, instance := range r.Stack.Instances(definition) {
+					f.Need(instance, name.Span)
+				}
+			} else if target := f.target(name, true); target != nil {
 				r.Needs = append(r.Needs, Need{target, name.Span, max(f.reach, target.Reach())})
 			}
 		}

@@ -8,6 +8,9 @@ import (
 	"stack-lint/internal/value"
 )
 
+// KeepSecret is keepSecret for a value that the platform knows to be secret.
+func (s *Stack) KeepSecret(v *value.Value) { s.keepSecret(v) }
+
 // keepSecret notes where a secret, and all that it is made of, is written.
 func (s *Stack) keepSecret(v *value.Value) {
 	v.Sources(func(part *value.Value) bool {

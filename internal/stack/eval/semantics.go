@@ -45,6 +45,32 @@ type Semantics interface {
 	Limits() model.Limits
 }
 
+// A Resolver is a Semantics in which a resource's type depends on more than its name and the environment.
+type Resolver interface {
+	// Resolve takes the place of Environment.Resolve, and reports its own faults. It must not ask for the Type.
+	// A Resolution that leads nowhere gives the resource no type.
+	Resolve(r *Resource) model.Resolution
+}
+
+// A Binder is a Semantics with its own rules for giving a parameter its value.
+type Binder interface {
+	// Bind returns the effective value. Given is what the top stack is given: nil for nothing, and an Unknown for a
+	// masked parameter. In a nested stack it is nil, and the Binder asks the Owner.
+	Bind(s *Stack, p *model.Parameter, given *value.Value) *value.Value
+}
+
+// A Conformer is a Semantics that checks and converts properties by rules that differ from one resource to the next.
+type Conformer interface {
+	// Conform returns the effective properties of a resource that has a Type. Written may be nil.
+	Conform(r *Resource, written *value.Value) *value.Value
+}
+
+// A StackChecker is a Semantics with checks that belong to no resource.
+type StackChecker interface {
+	// CheckStack is called for each stack that has a module, once all else in it has been evaluated.
+	CheckStack(s *Stack)
+}
+
 // A Site is where the evaluator met a fault.
 type Site struct {
 	Stack *Stack

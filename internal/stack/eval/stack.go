@@ -62,6 +62,9 @@ type Run struct {
 	// Release is the platform's major version that the stack is validated for, or 0 for any.
 	Release int
 
+	// Details is for the platform to keep what it works out during this evaluation.
+	Details any
+
 	byAddress     map[string]*Resource
 	templateTypes map[*model.Module]*schema.Type
 	budget
@@ -90,6 +93,10 @@ type Stack struct {
 	parameters map[string]*value.Value
 	conditions map[string]*condition
 	outputs    map[string]*value.Value
+	locals     map[*model.Local]*shared
+	expansions map[*model.Resource]*expansion
+	// expanded is set once Resources has the instances of all the definitions that repeat.
+	expanded bool
 }
 
 // New merges the environments and returns the top stack, with its resources listed but not yet evaluated.
@@ -123,6 +130,7 @@ func New(in Input) (*Stack, error) {
 		}
 	}
 	s.declare()
+	s.expandAll()
 	return s, nil
 }
 
@@ -148,26 +156,34 @@ func (s *Stack) declare() {
 	resources := make([]Resource, len(s.Template.Resources.All))
 	s.Resources.Reserve(len(resources))
 	for i, definition := range s.Template.Resources.All {
+		if definition.Repeat != nil {
+			continue
+		}
 		resources[i] = Resource{Name: definition.Name, Span: definition.Key, Definition: definition, TypeName: definition.Type}
 		s.add(&resources[i])
 	}
 }
 
-func (s *Stack) add(r *Resource) {
+// add gives a resource its address and lists it, and reports whether the limits allow that.
+func (s *Stack) add(r *Resource) bool {
 	if len(s.byAddress) >= limits.Resources {
 		s.Complete = false
 		s.stop(cmp.Or(s.Owner, r).Span, "the stack expands to more than %d resources", limits.Resources)
-		return
+		return false
 	}
 	step := model.Step{Name: r.Name}
 	if r.Member != nil {
 		step = model.Step{Key: s.memberKey(r)}
+	}
+	if r.Instance != nil {
+		step = model.Step{Name: r.Definition.Name, Key: r.Instance.Key}
 	}
 	r.Stack = s
 	r.Path = append(slices.Clip(s.Path()), step)
 	r.Address = s.Semantics.Spell(r.Path)
 	s.Resources.Add(r.Name, r)
 	s.byAddress[r.Address] = r
+	return true
 }
 
 // Path is the address of the stack's owner. It is empty for the top stack.

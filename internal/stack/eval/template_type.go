@@ -20,7 +20,7 @@ func (s *Stack) templateType(template *model.Module) *schema.Type {
 		Open:   template.Incomplete,
 	}
 	t := &schema.Type{
-		Name: filepath.Base(template.Doc.File.Path), Description: template.Description,
+		Name: filepath.Base(s.Files.Reader.Unit(template.Doc.File.Path)), Description: template.Description,
 		Properties: properties, Attributes: map[string]*schema.Attribute{}, OpenAttributes: template.Incomplete,
 	}
 	fields := make([]schema.Property, len(template.Parameters.All))

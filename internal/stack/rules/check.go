@@ -17,6 +17,12 @@ type pass struct {
 
 func (p *pass) report(d model.Diagnostic) { p.findings = append(p.findings, d) }
 
+// A Reviewer is an eval.Semantics that can only judge some faults of evaluation once it has them all.
+type Reviewer interface {
+	// Review returns the findings that stand. It may overwrite those that it is given.
+	Review(top *eval.Stack, findings []model.Diagnostic) []model.Diagnostic
+}
+
 // Check evaluates a top stack and all that is nested in it. Evaluation is lazy and reports faults as it meets them,
 // so most of the work is to ask for every parameter, resource, output and condition once.
 //
@@ -36,6 +42,9 @@ func Check(top *eval.Stack, release Release) (findings []model.Diagnostic, templ
 	}
 	for template, reach := range p.templates {
 		p.checkVersion(template, reach, top.Title, release)
+	}
+	if reviewer, ok := top.Semantics.(Reviewer); ok {
+		top.Findings = reviewer.Review(top, top.Findings)
 	}
 	return slices.Concat(top.Findings, p.findings), slices.Collect(maps.Keys(p.templates))
 }
@@ -63,7 +72,13 @@ func (p *pass) stack(s *eval.Stack) {
 	for _, condition := range t.Conditions.All {
 		s.Condition(condition.Name)
 	}
+	for _, local := range t.Locals.All {
+		s.Local(local.Name)
+	}
 	checkCycles(s)
+	if checker, ok := s.Semantics.(eval.StackChecker); ok && t.Language != nil {
+		checker.CheckStack(s)
+	}
 }
 
 func (p *pass) resource(r *eval.Resource) {

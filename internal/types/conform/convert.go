@@ -87,7 +87,7 @@ func (c *Checker) mismatch(p *schema.Property, v *value.Value, key source.Span) 
 		fault.Message += "; put it in brackets"
 	}
 	c.report(fault)
-	if v.Kind == value.Unknown || c.reach != model.Reached {
+	if v.Kind == value.Unknown || c.reach != model.Reached || c.Rules.KeepsFaulty {
 		return v
 	}
 	return value.Of(value.Failed).From(v)

@@ -1,11 +1,13 @@
 package conform
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 
 	"stack-lint/internal/model"
+	"stack-lint/internal/moreslices"
 	"stack-lint/internal/source"
 	"stack-lint/internal/spell"
 	"stack-lint/internal/value"
@@ -21,6 +23,11 @@ func (c *Checker) fields(p *schema.Property, v *value.Value, key source.Span) *v
 		switch {
 		case sub == nil && p.Fields != nil && !p.Open:
 			misspelt = append(misspelt, c.unknownField(p, v, field))
+			if c.Rules.KeepsFaulty && !field.Value.Missing() {
+				fields = append(fields, field)
+			}
+			continue
+		case sub != nil && c.Rules.NullIsUnset && field.Value.Kind == value.Null:
 			continue
 		case sub == nil:
 			sub = p.Element
@@ -35,6 +42,9 @@ func (c *Checker) fields(p *schema.Property, v *value.Value, key source.Span) *v
 		if !field.Value.Is(value.Null) || p.Fields == nil {
 			fields = append(fields, field)
 		}
+	}
+	if c.Rules.NullIsUnset && p.Fields != nil {
+		v = withoutNulls(v)
 	}
 	return value.NewMap(c.addUnwritten(fields, p, v, misspelt, key)...).Rebuilt(v)
 }
@@ -60,13 +70,15 @@ func (c *Checker) addUnwritten(
 			continue
 		}
 		switch {
-		case slices.Contains(misspelt, name):
+		case slices.Contains(misspelt, name) && c.Rules.KeepsFaulty && !filled:
+			// The unknown field is kept in its place.
+		case slices.Contains(misspelt, name) && !c.Rules.KeepsFaulty:
 			fields = append(fields, value.Field{Name: name, Value: value.Of(value.Failed)})
 		case filled:
 			fields = append(fields, value.Field{Name: name, Value: c.defaultOf(sub)})
 		case slices.Contains(p.Required, name):
 			missing = append(missing, name)
-			if !c.Template {
+			if !c.Template && !c.Rules.KeepsFaulty {
 				fields = append(fields, value.Field{Name: name, Value: value.Of(value.Failed)})
 			}
 		}
@@ -78,18 +90,31 @@ func (c *Checker) addUnwritten(
 	return fields
 }
 
+// withoutNulls returns a map without its null fields, which go to Dropped to explain why they are missing.
+func withoutNulls(v *value.Value) *value.Value {
+	isNull := func(field value.Field) bool { return field.Value.Kind == value.Null }
+	if !slices.ContainsFunc(v.Fields, isNull) {
+		return v
+	}
+	kept := value.NewMap(slices.DeleteFunc(slices.Clone(v.Fields), isNull)...).From(v)
+	kept.Dropped = value.NewMap(moreslices.Filter(v.Fields, isNull)...)
+	return kept
+}
+
 // unknownField reports a key that the schema lacks, and returns the one that was probably meant.
 func (c *Checker) unknownField(p *schema.Property, holder *value.Value, field value.Field) string {
 	name := model.QuoteKey(holder, field.Name)
-	d := model.Errorf(model.RuleUnknownProperty, field.Key, "%s has no key %s", c.subject(), name)
+	d := model.Errorf(model.RuleUnknownProperty, field.Key, "%s has no %s %s", c.subject(), cmp.Or(c.Rules.Noun, "key"), name)
 	switch {
 	case len(c.path) == 0 && c.Template:
 		d.Message = fmt.Sprintf("%s has no parameter %s", c.Type.Name, name)
 	case len(c.path) == 0:
-		d.Message = fmt.Sprintf("%s has no property %s", c.Type.Name, name)
+		d.Message = fmt.Sprintf("%s has no %s %s", c.Type.Name, cmp.Or(c.Rules.Noun, "property"), name)
 	}
 	candidates := maps.Clone(p.Fields)
-	maps.DeleteFunc(candidates, func(_ string, sub *schema.Property) bool { return sub.Support.Status >= schema.Hidden })
+	maps.DeleteFunc(candidates, func(_ string, sub *schema.Property) bool {
+		return sub.Support.Status >= schema.Hidden || sub.ReadOnly
+	})
 	d = d.Suggest(field.Name, maps.Keys(candidates))
 	meant := spell.Nearest(field.Name, maps.Keys(candidates))
 	if holder.Field(meant) != nil {
@@ -117,6 +142,8 @@ func (c *Checker) missing(names []string, holder *value.Value, key source.Span) 
 		owner = c.Type.Name
 		noun, plural = "property", "properties"
 	}
+	noun = cmp.Or(c.Rules.Noun, noun)
+	plural = cmp.Or(c.Rules.Nouns, plural)
 	if len(names) > 1 {
 		noun = plural
 	}

@@ -87,8 +87,11 @@ func (c *Checker) check(p *schema.Property, v *value.Value, key source.Span) *va
 	if p == nil || v.Kind == value.Failed {
 		return v
 	}
-	if len(c.path) > 0 && value.Sensitive(c.path[len(c.path)-1]) && v.Scalar() {
+	if len(c.path) > 0 && value.Sensitive(c.path[len(c.path)-1]) && v.Scalar() || p.Sensitive && !v.Missing() {
 		v = v.Hidden()
+	}
+	if c.Rules.Reshape != nil {
+		v = c.Rules.Reshape(p, v)
 	}
 	if v.Untaken != nil {
 		c.within(model.Dormant, func() *value.Value { return c.check(p, v.Untaken, key) })
@@ -104,6 +107,8 @@ func (c *Checker) check(p *schema.Property, v *value.Value, key source.Span) *va
 		return v
 	case v.IsTerm(value.Choice):
 		return c.checkChoice(p, v, key)
+	case v.Kind == value.Null && c.Rules.NullIsUnset:
+		return cmp.Or(c.defaultOf(p), v)
 	case v.Kind == value.Null && c.Rules.FillsDefaults && p.Kind != schema.Any:
 		v = nullValue(p).At(key).From(v)
 		if len(v.Hops()) == 0 && v.Span.Start == v.Span.End {
@@ -136,14 +141,29 @@ func (c *Checker) checkContents(p *schema.Property, v *value.Value, key source.S
 	case v.Kind == value.Map && (p.Fields != nil || p.Element != nil):
 		v = c.fields(p, v, key)
 	}
+	if v.Kind == value.List && c.Rules.Set != nil && p.Kind == schema.List {
+		v = c.ordered(p, v)
+	}
 	for i := range p.Constraints {
 		if fault, ok := violation(&p.Constraints[i], v, c.subject); ok {
 			fault.Rule = model.RulePropertyValue
 			c.report(fault)
-			if fault.Severity == model.Error && c.reach == model.Reached {
+			if fault.Severity == model.Error && c.reach == model.Reached && !c.Rules.KeepsFaulty {
 				return value.Of(value.Failed).From(v)
 			}
 		}
+	}
+	return v
+}
+
+// ordered returns a list as a set, or a set as a list, as its property has it.
+func (c *Checker) ordered(p *schema.Property, v *value.Value) *value.Value {
+	if p.Unordered {
+		return c.Rules.Set(v.Parts()).Rebuilt(v)
+	}
+	if v.Unordered {
+		v = v.Copy()
+		v.Unordered = false
 	}
 	return v
 }
