@@ -9,6 +9,7 @@ import (
 	"stack-lint/internal/stack/plan"
 	"stack-lint/internal/stack/read"
 	"stack-lint/internal/syntax/sniff"
+	"stack-lint/internal/types/schemafile"
 	"stack-lint/schema"
 )
 
@@ -40,6 +41,8 @@ type Platform struct {
 	// Catalog returns the built-in types. Provider adds the platform's own rules to them, or to others.
 	Catalog  func() schema.Provider
 	Provider func(types schema.Provider) schema.Provider
+	// ForeignSchema reads the schemas that the platform's own tools write. It may be nil.
+	ForeignSchema schemafile.Foreign
 	// Releases is nil if users cannot be on an older release.
 	Releases *model.Releases
 

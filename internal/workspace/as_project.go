@@ -158,11 +158,7 @@ func (old *OldVersion) setSchemas(s *Snapshot) {
 	for folder, paths := range pathsByFolder {
 		s.schemas.Set(folder, sync.OnceValue(func() *schemaFolder {
 			current := now.readSchemas(folder)
-			if slices.Equal(current.paths, paths) && Unchanged(old.Files, current.reads.All()) {
-				return current
-			}
-			set, _ := schemafile.Load(old.Files, folder, paths) // once the folder is edited, all its faults are shown
-			return &schemaFolder{paths: paths, set: set}
+			return current.asIn(old.Files, folder, paths)
 		}))
 	}
 }

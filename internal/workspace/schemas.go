@@ -2,15 +2,20 @@ package workspace
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+	"unsafe"
 
+	"stack-lint/internal/limits"
 	"stack-lint/internal/memo"
 	"stack-lint/internal/model"
 	"stack-lint/internal/moreslices"
+	"stack-lint/internal/platform"
 	"stack-lint/internal/source"
 	"stack-lint/internal/types/schemafile"
 	"stack-lint/internal/workspace/project"
@@ -91,8 +96,10 @@ func (s *Snapshot) SchemaFiles(dir string) []string {
 
 // schemaFolder is a folder of schema files as it was read. The workspace keeps it for as long as they stay the same.
 type schemaFolder struct {
-	paths       []string
-	reads       memo.Table[string, *source.File]
+	paths []string
+	reads memo.Table[string, *source.File]
+	// large holds the files that are past limits.FileSize, in place of reads.
+	large       memo.Table[string, diskFile]
 	set         *schemafile.Set
 	diagnostics []model.Diagnostic
 	// providers is keyed by platform. Their identity tells an analysis that the types are unchanged.
@@ -115,16 +122,22 @@ func (s *Snapshot) readSchemas(folder string) *schemaFolder {
 	paths := listSchemas(folder)
 	s.staleTests.Set(folder, func() bool { return !slices.Equal(listSchemas(folder), paths) })
 	kept, known := s.Workspace.schemas.Get(folder)
-	if known && slices.Equal(kept.paths, paths) && Unchanged(s, kept.reads.All()) {
+	if known && slices.Equal(kept.paths, paths) && Unchanged(s, kept.reads.All()) && kept.largeFilesUnchanged(s) {
 		return kept
 	}
 	schemas := &schemaFolder{paths: paths}
 	recording := readFunc(func(path string) (*source.File, error) {
 		file, err := s.Read(path)
+		if errors.Is(err, source.ErrTooLarge) && s.overlay[path] == nil {
+			large := diskFile{stamp: s.stamp(path), trusted: s.stamp(path).settled()}
+			large.readResult = resultOf(readLarge(path, large.stamp))
+			schemas.large.Set(path, large)
+			return large.file, large.err
+		}
 		schemas.reads.Set(path, file)
 		return file, err
 	})
-	set, problems := schemafile.Load(recording, folder, paths)
+	set, problems := schemafile.Load(recording, folder, paths, foreignFormats()...)
 	schemas.set = set
 	schemas.diagnostics = moreslices.Map(problems, func(problem schemafile.Problem) model.Diagnostic {
 		d := model.Errorf(model.RuleSchemaFile, problem.Span, "%s", problem.Message)
@@ -139,6 +152,54 @@ func (s *Snapshot) readSchemas(folder string) *schemaFolder {
 	})
 	s.Workspace.schemas.Set(folder, schemas)
 	return schemas
+}
+
+// foreignFormats lists the formats of the platforms' own schemas.
+func foreignFormats() (formats []schemafile.ForeignFormat) {
+	for _, p := range platform.All() {
+		if p.ForeignSchema != nil {
+			formats = append(formats, schemafile.ForeignFormat{Platform: p.Name, Read: p.ForeignSchema})
+		}
+	}
+	return formats
+}
+
+// readLarge reads a regular file that may be a platform's own schema, and so has a limit of its own.
+func readLarge(path string, now stamp) (*source.File, error) {
+	if now.size > limits.ForeignSchemaSize {
+		return nil, fmt.Errorf("the file is larger than the limit of %d MiB", limits.ForeignSchemaSize>>20)
+	}
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	// Nothing else has the bytes, and they are too many to copy.
+	return source.NewFile(path, unsafe.String(unsafe.SliceData(content), len(content))), nil
+}
+
+func (f *schemaFolder) largeFilesUnchanged(s *Snapshot) bool {
+	for path, then := range f.large.All() {
+		if !then.trusted || then.stamp != s.stamp(path) {
+			return false
+		}
+	}
+	return true
+}
+
+// asIn returns the folder as it is in an old version, which has the files at some paths.
+// A large file has no old version that could be read, and is taken as it is now.
+func (f *schemaFolder) asIn(old source.FS, folder string, paths []string) *schemaFolder {
+	if slices.Equal(f.paths, paths) && Unchanged(old, f.reads.All()) {
+		return f
+	}
+	read := readFunc(func(path string) (*source.File, error) {
+		if large, ok := f.large.Get(path); ok {
+			return large.file, large.err
+		}
+		return old.Read(path)
+	})
+	set, _ := schemafile.Load(read, folder, paths, foreignFormats()...) // once it is edited, all its faults are shown
+	return &schemaFolder{paths: paths, set: set}
 }
 
 func listSchemas(folder string) []string {

@@ -30,6 +30,7 @@ type bundle struct {
 	pending []string
 
 	defined  *ownType
+	foreign  *foreignTypes
 	problems []Problem
 }
 

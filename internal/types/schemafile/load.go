@@ -21,6 +21,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"stack-lint/internal/jsonpointer"
+	"stack-lint/internal/limits"
 	"stack-lint/internal/source"
 	"stack-lint/internal/syntax"
 	"stack-lint/schema"
@@ -39,7 +40,8 @@ type Problem struct {
 type Set struct {
 	types []*ownType
 	// faulty names the types whose files have problems.
-	faulty []string
+	faulty  []string
+	foreign []*foreignTypes
 }
 
 // ownType is a resource type that a file of the project defines.
@@ -63,8 +65,8 @@ func IsSchemaFile(path string) bool {
 }
 
 // Load reads the files at the absolute paths, which lie in the folder dir.
-// Nothing outside that folder is read.
-func Load(fs source.Reader, dir string, paths []string) (*Set, []Problem) {
+// Nothing outside that folder is read. Only a file in one of the formats may be larger than limits.FileSize.
+func Load(fs source.Reader, dir string, paths []string, formats ...ForeignFormat) (*Set, []Problem) {
 	confined := source.Confine(fs, dir)
 	paths = slices.Sorted(slices.Values(paths))
 	files := make([]*bundle, len(paths))
@@ -75,9 +77,9 @@ func Load(fs source.Reader, dir string, paths []string) (*Set, []Problem) {
 		group.Go(func() error {
 			// Confining resolves links, which is slow, and a plain file right in the folder has none.
 			if isPlainFileIn(dir, path) {
-				files[i].load(fs, path)
+				files[i].load(fs, path, formats)
 			} else {
-				files[i].load(confined, path)
+				files[i].load(confined, path, formats)
 			}
 			return nil
 		})
@@ -88,7 +90,9 @@ func Load(fs source.Reader, dir string, paths []string) (*Set, []Problem) {
 	var problems []Problem
 	for _, file := range files {
 		problems = append(problems, file.problems...)
-		if file.defined != nil {
+		if file.foreign != nil {
+			set.foreign = append(set.foreign, file.foreign)
+		} else if file.defined != nil {
 			problems = append(problems, set.add(file.defined)...)
 		} else if name := file.root.Get("typeName"); name.Is(syntax.String) {
 			set.faulty = append(set.faulty, name.Text)
@@ -156,8 +160,14 @@ func asPulled(file *source.File) *ownType {
 }
 
 // load reads one schema file. It sets b.defined if the file defines a type that can be used, and records its problems.
-func (b *bundle) load(fs source.Reader, path string) {
+func (b *bundle) load(fs source.Reader, path string, formats []ForeignFormat) {
 	file, err := fs.Read(path)
+	if err == nil && b.claim(syntax.Decode(file), formats) {
+		return
+	}
+	if err == nil && len(file.Text) > limits.FileSize {
+		err = source.ErrTooLarge
+	}
 	if err != nil {
 		b.report(source.NewFile(path, "").Span(0, 0), "this schema file cannot be read: %v", source.Cause(err))
 		return

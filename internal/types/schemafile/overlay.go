@@ -22,6 +22,11 @@ type overlay struct {
 // that base has keeps what its file does not say. A file that was written by
 // hand wins over one that was pulled.
 func (s *Set) Over(base schema.Provider, platform string) schema.Provider {
+	for _, file := range s.foreign {
+		if file.platform == platform {
+			base = &layered{Provider: base, top: file.types}
+		}
+	}
 	result := &overlay{Provider: base, own: map[string]*ownType{}, faulty: s.faulty}
 	for _, pulled := range []bool{true, false} {
 		for _, t := range s.types {

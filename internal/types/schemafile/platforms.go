@@ -11,6 +11,7 @@ import (
 type platformFacts struct {
 	// Vendor is the first part of the names of the platform's own types. A file that has no "x-platform" is for the
 	// platform of its type's vendor. The catalogues cannot tell this, as one may hold types of another's vendor.
+	// It is empty if the names have no common start.
 	Vendor string `json:"vendor"`
 	// ReadableProperties means that a property may also be an attribute, though the schema file does not say so.
 	ReadableProperties bool `json:"readableProperties"`
@@ -33,7 +34,7 @@ var platforms = sync.OnceValue(func() map[string]platformFacts {
 func platformOf(typeName string) string {
 	vendor, _, _ := strings.Cut(typeName, "::")
 	for name, facts := range platforms() {
-		if facts.Vendor == vendor {
+		if facts.Vendor == vendor && vendor != "" {
 			return name
 		}
 	}

@@ -33,19 +33,29 @@ func (a *app) connect(cmd *cobra.Command) (*cloud.Client, error) {
 
 func (a *app) schemaPullCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "pull",
-		Short: "Write a cloud's resource types into .stack-lint/schemas",
+		Use:   "pull [FILE]",
+		Short: "Write the resource types of a cloud or of Terraform's providers into .stack-lint/schemas",
+		Long: `Write resource types into .stack-lint/schemas. With no FILE they are read from a cloud's Heat.
+FILE, or "-" for standard input, holds the output of "terraform providers schema -json".`,
 		Example: `  stack-lint schema pull --os-cloud prod
-  OS_AUTH_TOKEN=... stack-lint schema pull --endpoint https://heat.example.org:8004/v1/PROJECT_ID`,
-		Args: argCount(0, 0, "no arguments"),
+  OS_AUTH_TOKEN=... stack-lint schema pull --endpoint https://heat.example.org:8004/v1/PROJECT_ID
+  terraform providers schema -json | stack-lint schema pull -`,
+		Args: argCount(0, 1, "at most one file"),
 		RunE: a.pull,
 	}
+	addChoice(cmd, &a.flags.platform, "platform", "", "whose types to write; a FILE implies terraform", "heat", "terraform")
 	a.flags.addCloud(cmd)
 	return cmd
 }
 
 // pull runs "schema pull".
-func (a *app) pull(cmd *cobra.Command, _ []string) error {
+func (a *app) pull(cmd *cobra.Command, args []string) error {
+	if a.flags.platform == "heat" && len(args) > 0 {
+		return errors.New("--platform heat reads the types from a cloud, and takes no file")
+	}
+	if a.flags.platform == "terraform" && len(args) == 0 {
+		args = []string{"-"}
+	}
 	workspace, err := engine.New(engine.Options{Dir: a.Dir})
 	if err != nil {
 		return err
@@ -54,6 +64,9 @@ func (a *app) pull(cmd *cobra.Command, _ []string) error {
 	dir, err := workspace.Snapshot(nil).SchemaDir()
 	if err != nil {
 		return err
+	}
+	if len(args) > 0 {
+		return a.pullProviders(args[0], dir)
 	}
 	var pulled *cloud.Pulled
 	client, err := a.connect(cmd)
@@ -66,12 +79,16 @@ func (a *app) pull(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
+	a.reportPulled(dir, pulled)
+	return nil
+}
+
+func (a *app) reportPulled(dir string, pulled *cloud.Pulled) {
 	for _, name := range slices.Sorted(maps.Keys(pulled.Skipped)) {
 		a.logf("skipped %s: %s", name, pulled.Skipped[name])
 	}
 	a.logf("%s: %d written, %d unchanged, %d removed",
 		relative(a.Dir, dir), pulled.Written, pulled.Unchanged, pulled.Removed)
-	return nil
 }
 
 // useBaseStack reads the stack that --base-stack names, if it does, as the old version.

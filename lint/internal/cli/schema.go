@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"stack-lint/engine"
+	"stack-lint/internal/platform/terraform/provider"
 	"stack-lint/schema"
 )
 
@@ -63,6 +64,7 @@ func (a *app) schemaShowCommand() *cobra.Command {
 		Use:   "show TYPE",
 		Short: "Show a type's properties, what changing each does, and its attributes",
 		Example: `  stack-lint schema show OS::Nova::Server
+  stack-lint schema show aws_db_instance
   stack-lint schema show AWS::EC2::Instance --platform heat --format json`,
 		Args:              argCount(1, 1, "the name of one type"),
 		ValidArgsFunction: a.completeType,
@@ -105,7 +107,10 @@ func (a *app) showType(name string) error {
 
 // platformFor returns the platform that a type's name suggests, unless a flag names one.
 func (a *app) platformFor(name string) string {
-	vendor, _, _ := strings.Cut(name, "::")
+	vendor, _, hasVendor := strings.Cut(name, "::")
+	if !hasVendor && provider.Catalog().Schema(name) != nil {
+		return cmp.Or(a.flags.platform, "terraform")
+	}
 	return cmp.Or(a.flags.platform, map[string]string{"AWS": "aws", "Alexa": "aws", "OS": "heat"}[vendor])
 }
 

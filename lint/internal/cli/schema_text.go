@@ -62,11 +62,12 @@ func (t propertyTable) addFields(p *schema.Property, path schema.Path, above []*
 	depth := len(slices.DeleteFunc(slices.Clone(path), func(step string) bool { return step == "*" }))
 	for _, name := range slices.Sorted(maps.Keys(p.Fields)) {
 		field := p.Fields[name]
+		if field.ReadOnly {
+			continue // It is among the attributes.
+		}
 		at := append(slices.Clip(path), name)
-		kind := field.Kind.String()
 		notes := propertyNotes(field)
 		if field.Element != nil {
-			kind += " of " + field.Element.Kind.String()
 			notes = append(notes, propertyNotes(field.Element)...)
 		}
 		if slices.Contains(p.Required, name) {
@@ -81,10 +82,27 @@ func (t propertyTable) addFields(p *schema.Property, path schema.Path, above []*
 			effect = "may fail"
 		}
 		label := strings.Repeat("  ", depth) + sanitize(name)
-		fmt.Fprintf(t.w, "%s\t%s\t%s\t%s\n", label, kind, effect, sanitize(strings.Join(notes, "; ")))
+		fmt.Fprintf(t.w, "%s\t%s\t%s\t%s\n", label, kindOf(field), effect, sanitize(strings.Join(notes, "; ")))
 		t.addFields(field, at, above)
 	}
 	t.addFields(p.Element, append(slices.Clip(path), "*"), above)
+}
+
+// kindOf words a property's type: "list of string".
+func kindOf(p *schema.Property) string {
+	kind := p.Kind.String()
+	if p.Unordered {
+		kind = "set"
+	}
+	switch {
+	case p.Block && p.Element == nil:
+		return "block"
+	case p.Block:
+		return kind + " of blocks"
+	case p.Element != nil:
+		return kind + " of " + p.Element.Kind.String()
+	}
+	return kind
 }
 
 // propertyNotes words a property's support status, default and constraints.
@@ -96,6 +114,9 @@ func propertyNotes(p *schema.Property) []string {
 		}
 	}
 	note(p.Default != nil, "default ", literal(p.Default))
+	note(p.Computed, "chosen by the provider if left out", "")
+	note(p.Sensitive, "sensitive", "")
+	note(p.WriteOnly, "write-only", "")
 	for _, c := range p.Constraints {
 		note(c.Allowed != nil, "one of ", strings.Join(mapSlice(c.Allowed, literal), ", "))
 		note(c.Pattern != "", "matches ", c.Pattern)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"net/url"
+	"strconv"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -67,10 +68,30 @@ func (c *Client) PullSchemas(ctx context.Context, dir string, progress func(done
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	if err := c.store(dir, texts, result); err != nil {
+	if err := store(dir, texts, result, c.printable); err != nil {
 		return nil, fmt.Errorf("cannot write the schema files: %w", err)
 	}
 	return result, nil
+}
+
+// WriteSchemas is PullSchemas for types that are already at hand.
+func WriteSchemas(dir, platform string, types schema.Provider) (*Pulled, error) {
+	result := &Pulled{Skipped: map[string]string{}}
+	texts := map[string][]byte{}
+	for _, name := range types.Types() {
+		texts[name] = pulledText(types.Schema(name), platform)
+	}
+	if err := store(dir, texts, result, strconv.Quote); err != nil {
+		return nil, fmt.Errorf("cannot write the schema files: %w", err)
+	}
+	return result, nil
+}
+
+// pulledText returns a type's schema file. Our two keys go first in the object, ahead of the schema's own.
+func pulledText(t *schema.Type, platform string) []byte {
+	keys := bytes.TrimPrefix(schema.Encode(t), []byte("{\n"))
+	body := fmt.Appendf(nil, "  \"x-platform\": %q,\n%s", platform, keys)
+	return fmt.Appendf(nil, "%s\"%08x\",\n%s", pulledHeader, crc32.ChecksumIEEE(body), body)
 }
 
 // fetchType returns a type's schema file, or the reason why the cloud has none.
@@ -88,10 +109,7 @@ func (c *Client) fetchType(ctx context.Context, listed listedType) (text []byte,
 	case reply.Properties == nil:
 		return nil, "", errNotHeat
 	}
-	// Our two keys go first in the object, ahead of the schema's own.
-	keys := bytes.TrimPrefix(schema.Encode(reply.convert(name)), []byte("{\n"))
-	body := append([]byte("  \"x-platform\": \"heat\",\n"), keys...)
-	text = fmt.Appendf(nil, "%s\"%08x\",\n%s", pulledHeader, crc32.ChecksumIEEE(body), body)
+	text = pulledText(reply.convert(name), "heat")
 	if _, err := schema.Decode(text); err != nil {
 		return nil, "its schema is faulty: " + c.printable(err.Error()), nil
 	}

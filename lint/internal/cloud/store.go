@@ -16,7 +16,7 @@ import (
 // store makes dir hold the given schema files, by type name, and counts in result what that took. A nil text keeps
 // the old file. Files that no pull wrote are never touched. Every new text is written in full before any is renamed
 // into place, so that a full disk leaves the old ones.
-func (c *Client) store(dir string, texts map[string][]byte, result *Pulled) error {
+func store(dir string, texts map[string][]byte, result *Pulled, printable func(string) string) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
@@ -41,7 +41,7 @@ func (c *Client) store(dir string, texts map[string][]byte, result *Pulled) erro
 		case bytes.Equal(old, text):
 			result.Unchanged++
 		case old == nil && !errors.Is(err, fs.ErrNotExist):
-			result.Skipped[c.printable(name)] = file + " was not written by a pull, and is kept"
+			result.Skipped[printable(name)] = file + " was not written by a pull, and is kept"
 		default:
 			if err := os.WriteFile(filepath.Join(staging, file), text, 0o666); err != nil {
 				return err

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"stack-lint/internal/moreslices"
 	"stack-lint/internal/platform/terraform/catalog"
 	"stack-lint/schema"
 )
@@ -17,19 +18,14 @@ const (
 )
 
 // builtIn is the newest release of each built-in provider.
-type builtIn struct{}
+type builtIn struct{ tablesOnly }
 
 // Catalog returns the types of the newest release of each built-in provider. Use [Find] for those of a module,
 // which may ask for another release.
 func Catalog() schema.Provider { return builtIn{} }
 
 func (builtIn) Types() []string {
-	var names []string
-	for _, provider := range catalog.Names() {
-		names = append(names, typeNames(catalog.Named(provider)[0])...)
-	}
-	slices.Sort(names)
-	return names
+	return typeNames(moreslices.Map(catalog.Names(), func(name string) *catalog.Provider { return catalog.Named(name)[0] }))
 }
 
 func (builtIn) Schema(name string) *schema.Type {
@@ -40,9 +36,12 @@ func (builtIn) Schema(name string) *schema.Type {
 	return typeIn(releases[0], name)
 }
 
-func (builtIn) ValidateResource(schema.Resource) []schema.Problem { return nil }
+// tablesOnly is the part of a schema.Provider that answers from the types' tables alone.
+type tablesOnly struct{}
 
-func (builtIn) PlanChange(change schema.Change) []schema.Impact {
+func (tablesOnly) ValidateResource(schema.Resource) []schema.Problem { return nil }
+
+func (tablesOnly) PlanChange(change schema.Change) []schema.Impact {
 	return new(schema.Catalog).PlanChange(change)
 }
 
@@ -59,14 +58,16 @@ func providerOf(name string) string {
 	return provider
 }
 
-// typeNames lists all the types of a release, with their prefixes.
-func typeNames(release *catalog.Provider) []string {
-	return slices.Concat(
-		namesWith(release, ""),
-		namesWith(release, dataPrefix),
-		namesWith(release, ephemeralPrefix),
-		namesWith(release, configPrefix),
-	)
+// typeNames lists all the types of some releases, with their prefixes, sorted.
+func typeNames(releases []*catalog.Provider) []string {
+	var names []string
+	for _, release := range releases {
+		for _, prefix := range []string{"", dataPrefix, ephemeralPrefix, configPrefix} {
+			names = append(names, namesWith(release, prefix)...)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // namesWith lists the types of a release that have some prefix.
