@@ -24,3 +24,8 @@ end
 vim.filetype.add({
   extension = { hot = 'yaml', template = by_content(nil), env = by_content('env') },
 })
+
+-- Neovim has no file type for OpenTofu's own extension. This one yields to any that you or a plug-in set.
+vim.filetype.add({
+  pattern = { ['.*%.tofu'] = { 'terraform', { priority = -math.huge } } },
+})

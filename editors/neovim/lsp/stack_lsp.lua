@@ -20,7 +20,19 @@ end
 return {
   cmd = { 'stack-lsp' },
   -- Shell scripts are sent too, because a template may read them.
-  filetypes = { 'yaml', 'json', 'sh' },
+  filetypes = {
+    'yaml',
+    'json',
+    'toml',
+    'sh',
+    'terraform',
+    'terraform-vars',
+    'opentofu',
+    'opentofu-vars',
+    -- Neovim takes a .tf file for TinyFugue's while it is empty, and .terraform.lock.hcl for plain HCL.
+    'tf',
+    'hcl',
+  },
   root_markers = { '.stack-lint.yaml', '.git' },
   on_attach = function(client, buffer)
     vim.api.nvim_buf_create_user_command(buffer, 'LspStackPlan', function()

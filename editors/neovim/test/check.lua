@@ -155,3 +155,26 @@ vim.cmd('hide edit new.yaml')
 await('an empty file is offered a skeleton', function()
   return vim.lsp.get_clients({ bufnr = 0 })[1] and ask('textDocument/completion', 1, 1).items[1].label == 'Heat template'
 end)
+
+for _, name in ipairs({
+  'main.tf',
+  'main.tf.json',
+  'main.tofu',
+  'main.tofu.json',
+  'prod.tfvars',
+  'prod.tfvars.json',
+  '.terraform.lock.hcl',
+  'Pulumi.yaml',
+  'Pulumi.prod.yaml',
+  'Main.yaml',
+  'Main.json',
+  'samconfig.toml',
+}) do
+  vim.cmd('hide edit ' .. name)
+  await('the server attaches to ' .. name, function()
+    return vim.lsp.get_clients({ bufnr = 0 })[1] ~= nil
+  end)
+end
+for _, method in ipairs({ 'textDocument/formatting', 'textDocument/semanticTokens/full' }) do
+  assert(#vim.lsp.get_clients({ method = method }) == 0, method .. ' must be left to terraform-ls')
+end

@@ -11,7 +11,8 @@ export async function chooseEnvironments(): Promise<void> {
   const name = workspace.asRelativePath(template, false);
   const settings = workspace.getConfiguration("stackLint", template);
   const { [name]: current = [], ...others } = settings.get<Record<string, string[]>>("environments", {});
-  const files = await workspace.findFiles(new RelativePattern(folder, "**/*.{yaml,yml,json,env}"), "**/node_modules/**");
+  const candidates = new RelativePattern(folder, "**/*.{yaml,yml,json,env,toml,tfvars}");
+  const files = await workspace.findFiles(candidates, "**/{node_modules,.terraform}/**");
   const found = files.map((file) => workspace.asRelativePath(file, false)).sort();
   // Order matters, so the files that are already chosen keep theirs.
   const items = [...new Set([...current, ...found])]

@@ -1,4 +1,4 @@
-import { commands, type ExtensionContext, type OutputChannel, Uri, window, workspace } from "vscode";
+import { commands, type ExtensionContext, type OutputChannel, type TextDocument, Uri, window, workspace } from "vscode";
 import {
   DidChangeConfigurationNotification,
   type DocumentFilter,
@@ -9,14 +9,18 @@ import { chooseEnvironments } from "./environments";
 import { PlanPanel } from "./panel";
 import { findServer } from "./server";
 
-// The extension claims no language of its own, so a YAML extension keeps working on the same files.
+// The extension claims no language of its own, so YAML and Terraform extensions keep working on the same files.
 // Scripts are sent too, because a template may read them. The server is silent about files that are not its business.
 const documentSelector: DocumentFilter[] = [
   ...["yaml", "json", "shellscript", "powershell"].map((language) => ({ scheme: "file", language })),
-  { scheme: "file", pattern: "**/*.{template,hot,env}" },
+  // These go by name, since their language depends on which other extensions are installed.
+  { scheme: "file", pattern: "**/*.{template,hot,env,toml,tf,tofu,tfvars}" },
+  { scheme: "file", pattern: "**/*.{tf,tofu,tfvars}.json" },
+  { scheme: "file", pattern: "**/.terraform.lock.hcl" },
 ];
 
 const templateKey = /^\W*(heat_template_version|HeatTemplateFormatVersion|AWSTemplateFormatVersion)\b|\bType\W+AWS::/m;
+const templateName = /\.(tf|tofu)(\.json)?$|[/\\]Pulumi\.ya?ml$/;
 
 let client: LanguageClient | undefined;
 let restarts = Promise.resolve();
@@ -25,7 +29,7 @@ let serverIsMissing = false;
 export async function activate(context: ExtensionContext): Promise<void> {
   const output = window.createOutputChannel("stack-lint");
   const plan = new PlanPanel(Uri.joinPath(context.extensionUri, "out", "panel"), () => client);
-  const restart = () => (restarts = restarts.then(() => start(output, plan)));
+  const restart = () => (restarts = restarts.then(() => start(context.extensionPath, output, plan)));
   context.subscriptions.push(
     output,
     plan,
@@ -52,13 +56,13 @@ export async function deactivate(): Promise<void> {
   }
 }
 
-async function start(output: OutputChannel, plan: PlanPanel): Promise<void> {
+async function start(extensionFolder: string, output: OutputChannel, plan: PlanPanel): Promise<void> {
   try {
     await deactivate();
   } catch (error) {
     output.appendLine(`The server did not stop cleanly: ${String(error)}`);
   }
-  const command = findServer(configuredPath(), workspace.workspaceFolders?.[0]?.uri.fsPath);
+  const command = findServer(configuredPath(), workspace.workspaceFolders?.[0]?.uri.fsPath, extensionFolder);
   serverIsMissing = !command;
   if (!command) {
     output.appendLine("stack-lsp was not found.");
@@ -90,15 +94,19 @@ function configuredPath(): string {
   return workspace.getConfiguration("stackLint").get("path", "");
 }
 
+function isTemplate(document: TextDocument): boolean {
+  return templateName.test(document.fileName) || templateKey.test(document.getText());
+}
+
 // It speaks once, and only when a template is open: most YAML is somebody else's.
 async function explainMissingServer(): Promise<void> {
-  if (!serverIsMissing || !workspace.textDocuments.some((document) => templateKey.test(document.getText()))) {
+  if (!serverIsMissing || !workspace.textDocuments.some(isTemplate)) {
     return;
   }
   serverIsMissing = false;
   const problem = configuredPath() ? "The setting stackLint.path names no program." : "stack-lsp is not installed.";
   const choice = await window.showWarningMessage(
-    `${problem} Run "go install ./cmd/stack-lsp" in a checkout of stack-lint, or unpack a release archive and set the path.`,
+    `${problem} Install a release's .vsix for this system, which holds it, or install stack-lint and set the path.`,
     "Set the Path",
     "Try Again",
   );

@@ -4,12 +4,20 @@ import { delimiter, isAbsolute, join, resolve } from "node:path";
 
 const program = process.platform === "win32" ? "stack-lsp.exe" : "stack-lsp";
 
-/** Returns the server's path: the one in the setting if there is one, else the first that is installed. */
-export function findServer(setting: string, workspaceFolder: string | undefined): string | undefined {
+/**
+ * Returns the server's path: the one in the setting if there is one, else the one that a release's extension holds,
+ * else the first that is installed.
+ */
+export function findServer(
+  setting: string,
+  workspaceFolder: string | undefined,
+  extensionFolder: string,
+): string | undefined {
+  const folders = setting ? programFolders() : [join(extensionFolder, "server"), ...programFolders()];
   const name = setting.replace(/^~(?=[/\\])/, homedir) || program;
   const candidates = /[/\\]/.test(name)
     ? [resolve(workspaceFolder ?? homedir(), name)]
-    : programFolders().map((folder) => join(folder, name));
+    : folders.map((folder) => join(folder, name));
   return candidates.find(isProgram);
 }
 
