@@ -1,5 +1,5 @@
 name: stack-lint
-description: Check Heat and CloudFormation templates, and warn of the resources that a change would replace.
+description: Check Heat, CloudFormation, Terraform and Pulumi YAML, and warn of the resources that a change would replace.
 branding:
   icon: layers
   color: orange
@@ -27,10 +27,30 @@ inputs:
 runs:
   using: composite
   steps:
-    - uses: actions/setup-go@v5
+    - id: release
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/tools/action-install.sh" download >>"$GITHUB_OUTPUT"
+    - id: cache
+      if: steps.release.outputs.found != 'true'
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ steps.release.outputs.binary }}
+        key: ${{ steps.release.outputs.key }}
+    - if: steps.release.outputs.found != 'true' && steps.cache.outputs.cache-hit != 'true'
+      uses: actions/setup-go@v5
       with:
         go-version: "1.26"
         cache: false
+    - id: build
+      if: steps.release.outputs.found != 'true' && steps.cache.outputs.cache-hit != 'true'
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/tools/action-install.sh" build
+    # It is saved now, since actions/cache would save nothing in a job that a finding fails.
+    - if: steps.build.outcome == 'success'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ steps.release.outputs.binary }}
+        key: ${{ steps.release.outputs.key }}
     - shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
@@ -39,4 +59,5 @@ runs:
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_NEW_ONLY: ${{ inputs.new-only }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
+        STACK_LINT_BINARY: ${{ steps.release.outputs.binary }}
       run: bash "$GITHUB_ACTION_PATH/tools/action.sh"

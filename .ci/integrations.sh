@@ -42,7 +42,7 @@ echo 'echo one' >boot.sh
 git add . && git commit -q -m 'Add a server'
 echo 'echo two' >>boot.sh
 
-DIST=$scratch/dist "$root/tools/release.sh" 0.0.0-test "$(go env GOOS)/$(go env GOARCH)" >/dev/null
+DIST=$scratch/dist "$root/tools/release.sh" --only archive 0.0.0-test "$(go env GOOS)/$(go env GOARCH)" >/dev/null
 mkdir "$scratch/unpacked"
 tar -C "$scratch/unpacked" --strip-components=1 -xzf "$scratch"/dist/*.tar.gz
 "$scratch/unpacked/stack-lint" >"$scratch/output"
@@ -50,6 +50,7 @@ expect "release archive" '^boot.sh:.*"web" will be replaced'
 "$scratch/unpacked/stack-lint" --version >"$scratch/output"
 expect "version" '^stack-lint 0.0.0-test$'
 
+# This is no release commit, so the action builds the program. packages.sh tries the download.
 GITHUB_ACTION_PATH=$root RUNNER_TEMP=$scratch GITHUB_STEP_SUMMARY=$scratch/summary INPUT_ARGS='--quiet stack.yaml' \
 	INPUT_BASE=HEAD INPUT_FAIL_ON=error INPUT_SARIF_FILE='' bash "$root/tools/action.sh" >"$scratch/output"
 expect "action" '^::warning file=boot.sh,'
@@ -69,6 +70,14 @@ jobs:
 END
 (cd "$scratch/hook" && actionlint && git add . && git commit -q -m 'Copy the hook')
 echo "ok actionlint"
+
+# The build that the action has just made stands for one from the cache.
+find_build() { GITHUB_ACTION_PATH=$scratch/hook RUNNER_TEMP=$scratch bash "$root/tools/action-install.sh" download >"$scratch/output"; }
+find_build
+expect "action, the same source in another folder has the same build" '^found=true$'
+echo >>"$scratch/hook/go.sum"
+find_build
+expect "action, other source has another" '^found=false$'
 
 cat >.pre-commit-config.yaml <<END
 repos:

@@ -1,9 +1,9 @@
 #!/bin/bash
-# The step of action.yml. Its inputs come as variables, so that no text of theirs is read as shell.
+# The last step of action.yml. Its inputs come as variables, so that no text of theirs is read as shell.
 set -euo pipefail
 
-binary=$RUNNER_TEMP/stack-lint$(go env GOEXE)
-CGO_ENABLED=0 go build -C "$GITHUB_ACTION_PATH" -trimpath -buildvcs=false -o "$binary" ./cmd/stack-lint
+# The earlier steps have put the program there. Run alone, this script builds it.
+binary=${STACK_LINT_BINARY:-$(bash "$GITHUB_ACTION_PATH/tools/action-install.sh" build)}
 
 separators=$' \t'
 [[ ${INPUT_ARGS%$'\n'} != *$'\n'* ]] || separators=
