@@ -10,6 +10,7 @@ import (
 	"stack-lint/internal/stack/eval"
 	"stack-lint/internal/stack/plan"
 	"stack-lint/internal/types/rule"
+	"stack-lint/internal/types/rule/edit"
 	"stack-lint/internal/value"
 	"stack-lint/schema"
 )
@@ -41,7 +42,7 @@ func (updates) Amend(v *plan.Verdict) {
 		return
 	}
 	for _, impact := range v.Impacts(v.Differences()) {
-		if provider.IsCaution(impact) {
+		if edit.IsCaution(impact) {
 			v.Caution(impact)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"stack-lint/internal/types/constraint"
+	"stack-lint/internal/types/rule/edit"
 	"stack-lint/schema"
 )
 
@@ -17,7 +18,7 @@ import (
 //   - an operation's name, such as ModifyVolume: botocore's description of that call to the service;
 //   - the CDK's model: its own marks of what replaces;
 //   - handler: the code with which CloudFormation updates RDS.
-type updateTable map[string][]updateRule
+type updateTable map[string][]edit.Rule
 
 var updateRules = sync.OnceValue(func() updateTable {
 	all := updateTable{}
@@ -30,10 +31,10 @@ var updateRules = sync.OnceValue(func() updateTable {
 		}
 	}
 	for name, properties := range updatableAfterAll() {
-		all[name] = append(all[name], on(properties, inPlace))
+		all[name] = append(all[name], edit.On(properties, edit.InPlace))
 	}
 	for name, properties := range createOnlyAfterAll() {
-		all[name] = append(all[name], on(properties, replaced))
+		all[name] = append(all[name], edit.On(properties, edit.Replaced))
 	}
 	return all
 })
@@ -50,12 +51,12 @@ func (p *provider) PlanChange(change schema.Change) []schema.Impact {
 	}
 	var ruled []schema.Impact
 	for _, r := range updateRules()[name] {
-		for _, path := range r.paths {
-			impacts, settled := r.apply(change, path)
+		for _, path := range r.Paths {
+			impacts, settled := r.Apply(change, path)
 			ruled = append(ruled, impacts...)
 			if settled {
 				flagged = slices.DeleteFunc(flagged, func(impact schema.Impact) bool {
-					return impact.Effect == schema.MayReplace && hasPrefix(impact.Path, path)
+					return impact.Effect == schema.MayReplace && edit.HasPrefix(impact.Path, path)
 				})
 			}
 		}

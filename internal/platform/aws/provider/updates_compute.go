@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"stack-lint/internal/types/rule"
+	"stack-lint/internal/types/rule/edit"
 )
 
 // instanceStoreFamilies can boot from an instance store. No later family can, so the list does not grow.
@@ -26,101 +27,108 @@ func IsEBSOnly(instanceType string) bool {
 
 // bootsFromEBS holds for an instance whose root disk is an EBS volume. That is up to the image, which the files do not
 // describe, so it is never No. But most families take no other image, and a mapping of the root device tells too.
-var bootsFromEBS = anyOf(
-	was(rule.Satisfies("/InstanceType", IsEBSOnly)),
-	was(rule.Any(rule.ItemsWhere("/BlockDeviceMappings",
+var bootsFromEBS = edit.AnyOf(
+	edit.Was(rule.Satisfies("/InstanceType", IsEBSOnly)),
+	edit.Was(rule.Any(rule.ItemsWhere("/BlockDeviceMappings",
 		rule.All(rule.Is("DeviceName", "/dev/xvda", "/dev/sda1"), rule.Given("Ebs"))))),
-	perhaps,
+	edit.Perhaps,
 )
 
-var changesArchitecture = texts(func(before, after string) bool {
+var changesArchitecture = edit.Texts(func(before, after string) bool {
 	return armFamily.MatchString(family(before)) != armFamily.MatchString(family(after))
 })
 
 // computeUpdates is for instances, and for what runs containers and functions.
 func computeUpdates() updateTable {
-	onFargate := now(oneOf("/ComputeResources/Type", "FARGATE", "FARGATE_SPOT"))
+	onFargate := edit.Now(edit.OneOf("/ComputeResources/Type", "FARGATE", "FARGATE_SPOT"))
 	return updateTable{
 		"AWS::EC2::Instance": {
 			// Reference. An image runs on one architecture, and another image would replace the instance.
-			on("UserData", inPlace.when(bootsFromEBS)),
-			on("InstanceType",
-				undecided.when(not(bootsFromEBS)),
-				refused("cannot move to another processor architecture with the same image").when(changesArchitecture).
-					avoidedBy("change ImageId as well, which replaces the instance"),
-				inPlace),
-			on("BlockDeviceMappings", replacedAs("can only change DeleteOnTermination in place").
-				at(editOutside("DeleteOnTermination")), inPlace),
+			edit.On("UserData", edit.InPlace.When(bootsFromEBS)),
+			edit.On("InstanceType",
+				edit.Undecided.When(edit.Not(bootsFromEBS)),
+				edit.Refused("cannot move to another processor architecture with the same image").When(changesArchitecture).
+					AvoidedBy("change ImageId as well, which replaces the instance"),
+				edit.InPlace),
+			edit.On("BlockDeviceMappings", edit.ReplacedAs("can only change DeleteOnTermination in place").
+				At(edit.Outside("DeleteOnTermination")), edit.InPlace),
 			// Guide of 2018: only outside a VPC did this replace, and no instance is there any more.
-			on("SecurityGroupIds", inPlace),
+			edit.On("SecurityGroupIds", edit.InPlace),
 		},
 		// Guide of 2023, on UpdatePolicy. Without that policy the group stays, and at most rolls its instances.
 		"AWS::AutoScaling::AutoScalingGroup": {
-			on("LaunchConfigurationName LaunchTemplate MixedInstancesPolicy VPCZoneIdentifier",
-				replacedAs("replaces the group under the AutoScalingReplacingUpdate policy").
-					when(policyIsOn("AutoScalingReplacingUpdate", "WillReplace")),
-				inPlace),
+			edit.On("LaunchConfigurationName LaunchTemplate MixedInstancesPolicy VPCZoneIdentifier",
+				edit.ReplacedAs("replaces the group under the AutoScalingReplacingUpdate policy").
+					When(policyIsOn("AutoScalingReplacingUpdate", "WillReplace")),
+				edit.InPlace),
 		},
 		// Reference.
 		"AWS::Batch::ComputeEnvironment": {
-			on("ComputeResources/ScalingPolicy", inPlace),
-			on(within("ComputeResources", "AllocationStrategy BidPercentage Ec2Configuration Ec2KeyPair ImageId "+
+			edit.On("ComputeResources/ScalingPolicy", edit.InPlace),
+			edit.On(within("ComputeResources", "AllocationStrategy BidPercentage Ec2Configuration Ec2KeyPair ImageId "+
 				"InstanceRole InstanceTypes LaunchTemplate PlacementGroup SecurityGroupIds Subnets Tags Type"),
-				undecided.when(onFargate, not(was(oneOf("/ComputeResources/Type", "FARGATE", "FARGATE_SPOT")))),
-				inPlace.when(anyOf(onFargate, now(oneOf("/ReplaceComputeEnvironment", "false")))),
-				replacedAs("is only updated in place while ReplaceComputeEnvironment is false").
-					avoidedBy("set ReplaceComputeEnvironment: false in an earlier deployment")),
+				edit.Undecided.When(onFargate,
+					edit.Not(edit.Was(edit.OneOf("/ComputeResources/Type", "FARGATE", "FARGATE_SPOT")))),
+				edit.InPlace.When(edit.AnyOf(onFargate, edit.Now(edit.OneOf("/ReplaceComputeEnvironment", "false")))),
+				edit.ReplacedAs("is only updated in place while ReplaceComputeEnvironment is false").
+					AvoidedBy("set ReplaceComputeEnvironment: false in an earlier deployment")),
 		},
 		// UpdateService lacks the launch type, but moves a service to a capacity provider.
 		"AWS::ECS::Service": {
-			on("LaunchType", replaced.when(staysSet), inPlace.when(isRemoved, now(rule.Filled("/CapacityProviderStrategy")))),
+			edit.On("LaunchType", edit.Replaced.When(edit.StaysSet),
+				edit.InPlace.When(edit.IsRemoved, edit.Now(rule.Filled("/CapacityProviderStrategy")))),
 		},
 		"AWS::EKS::Cluster": {
 			// Kubernetes upgrades one minor version at a time. UpdateClusterVersion can roll back the last upgrade.
-			on("Version",
-				refused("can move only one minor version in an update").
-					when(minorVersionMoves(func(step int) bool { return step > 1 || step < -1 })).
-					avoidedBy("deploy each version in turn"),
-				caution("can only go back soon after an upgrade").
-					when(minorVersionMoves(func(step int) bool { return step == -1 }))),
+			edit.On("Version",
+				edit.Refused("can move only one minor version in an update").
+					When(edit.MinorVersionMoves(func(step int) bool { return step > 1 || step < -1 })).
+					AvoidedBy("deploy each version in turn"),
+				edit.Caution("can only go back soon after an upgrade").
+					When(edit.MinorVersionMoves(func(step int) bool { return step == -1 }))),
 			// Reference.
-			on("ComputeConfig/NodeRoleArn", fixed.when(staysSet)),
+			edit.On("ComputeConfig/NodeRoleArn", edit.Fixed.When(edit.StaysSet)),
 		},
 		// Reference. UpdateNodegroupVersion takes the launch template along.
 		"AWS::EKS::Nodegroup": {
-			on("Version ReleaseVersion", refused("cannot change in the same update as other properties").
-				when(isSet, othersChange("Version", "ReleaseVersion", "LaunchTemplate", "ForceUpdateEnabled", "Tags")).
-				avoidedBy("deploy the version by itself")),
+			edit.On("Version ReleaseVersion", edit.Refused("cannot change in the same update as other properties").
+				When(edit.IsSet, edit.OthersChange("Version", "ReleaseVersion", "LaunchTemplate", "ForceUpdateEnabled",
+					"Tags")).
+				AvoidedBy("deploy the version by itself")),
 		},
 		// UpdateFunctionConfiguration edits it. Users report that it neither adds nor removes it.
 		"AWS::Lambda::Function": {
-			on("DurableConfig", inPlace.when(staysSet), replacedAs("cannot be added or removed in place")),
+			edit.On("DurableConfig", edit.InPlace.When(edit.StaysSet),
+				edit.ReplacedAs("cannot be added or removed in place")),
 		},
 		// Guide of 2023. The CDK's model agrees.
 		"AWS::EMR::Cluster": {
-			on(within("Instances", "TerminationProtected UnhealthyNodeReplacement"), inPlace),
-			on(within("Instances", "AdditionalMasterSecurityGroups AdditionalSlaveSecurityGroups Ec2KeyName Ec2SubnetId "+
-				"Ec2SubnetIds EmrManagedMasterSecurityGroup EmrManagedSlaveSecurityGroup HadoopVersion "+
-				"KeepJobFlowAliveWhenNoSteps Placement ServiceAccessSecurityGroup"), replaced),
-			on(within("Instances", "CoreInstanceGroup MasterInstanceGroup"),
-				replaced.at(editOutside("InstanceCount", "AutoScalingPolicy")), inPlace),
-			on(within("Instances", "CoreInstanceFleet MasterInstanceFleet"),
-				inPlace.when(onlyIn("TargetOnDemandCapacity", "TargetSpotCapacity"))),
+			edit.On(within("Instances", "TerminationProtected UnhealthyNodeReplacement"), edit.InPlace),
+			edit.On(within("Instances",
+				"AdditionalMasterSecurityGroups AdditionalSlaveSecurityGroups Ec2KeyName Ec2SubnetId "+
+					"Ec2SubnetIds EmrManagedMasterSecurityGroup EmrManagedSlaveSecurityGroup HadoopVersion "+
+					"KeepJobFlowAliveWhenNoSteps Placement ServiceAccessSecurityGroup"), edit.Replaced),
+			edit.On(within("Instances", "CoreInstanceGroup MasterInstanceGroup"),
+				edit.Replaced.At(edit.Outside("InstanceCount", "AutoScalingPolicy")), edit.InPlace),
+			edit.On(within("Instances", "CoreInstanceFleet MasterInstanceFleet"),
+				edit.InPlace.When(edit.OnlyIn("TargetOnDemandCapacity", "TargetSpotCapacity"))),
 		},
 		// Reference.
 		"AWS::WorkSpaces::Workspace": {
-			on("BundleId VolumeEncryptionKey", fixed.when(differs)),
-			on("RootVolumeEncryptionEnabled UserVolumeEncryptionEnabled", fixed.when(differsGiven(false)), inPlace),
+			edit.On("BundleId VolumeEncryptionKey", edit.Fixed.When(edit.Differs)),
+			edit.On("RootVolumeEncryptionEnabled UserVolumeEncryptionEnabled", edit.Fixed.When(edit.DiffersGiven(false)),
+				edit.InPlace),
 		},
 		// UpdateNotebookInstance.
-		"AWS::SageMaker::NotebookInstance": {on("VolumeSizeInGB", onlyGrows)},
+		"AWS::SageMaker::NotebookInstance": {edit.On("VolumeSizeInGB", edit.OnlyGrows)},
 		// UpdateDomain, which takes a VPC only for a domain that has none.
 		"AWS::SageMaker::Domain": {
-			on("VpcId", inPlace.when(isAdded), replaced),
-			on("HomeEfsFileSystemCreation", refused("cannot be turned off again").when(goes("Enabled", "Disabled"))),
+			edit.On("VpcId", edit.InPlace.When(edit.IsAdded), edit.Replaced),
+			edit.On("HomeEfsFileSystemCreation", edit.Refused("cannot be turned off again").
+				When(edit.Goes("Enabled", "Disabled"))),
 		},
 		// UpdateMlflowTrackingServer lacks them.
-		"AWS::SageMaker::MlflowTrackingServer": {on("MlflowVersion RoleArn", replaced.when(staysSet))},
+		"AWS::SageMaker::MlflowTrackingServer": {edit.On("MlflowVersion RoleArn", edit.Replaced.When(edit.StaysSet))},
 	}
 }
 

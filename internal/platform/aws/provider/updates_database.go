@@ -1,164 +1,182 @@
 package provider
 
-import "stack-lint/internal/types/rule"
+import (
+	"stack-lint/internal/types/rule"
+	"stack-lint/internal/types/rule/edit"
+)
 
 // onlyNewerOfEngine is onlyNewer for a type with several engines, whose versions have nothing to do with each other.
-var onlyNewerOfEngine = onlyNewer.when(not(alsoChanges("Engine")), isDowngrade)
+var onlyNewerOfEngine = edit.OnlyNewer.When(edit.Not(edit.AlsoChanges("Engine")), edit.IsDowngrade)
 
 // relationalUpdates is for RDS, and the services that are built on it.
 func relationalUpdates() updateTable {
 	// An instance in a cluster has the cluster's version and storage.
-	standsAlone := not(now(rule.Filled("/DBClusterIdentifier")))
+	standsAlone := edit.Not(edit.Now(rule.Filled("/DBClusterIdentifier")))
 	// ModifyDBInstance, ModifyDBCluster.
-	secretKey := on("MasterUserSecret/KmsKeyId",
-		refused("cannot be changed while RDS manages the password").when(staysSet,
-			was(rule.Filled("/ManageMasterUserPassword")), now(rule.Filled("/ManageMasterUserPassword"))))
+	secretKey := edit.On("MasterUserSecret/KmsKeyId",
+		edit.Refused("cannot be changed while RDS manages the password").When(edit.StaysSet,
+			edit.Was(rule.Filled("/ManageMasterUserPassword")), edit.Now(rule.Filled("/ManageMasterUserPassword"))))
 	return updateTable{
 		"AWS::RDS::DBInstance": {
 			// Handler: it asks for a replacement only in the cases below.
-			on("AutoMinorVersionUpgrade DBParameterGroupName MultiAZ Port PreferredMaintenanceWindow StorageType", inPlace),
-			on("Engine", inPlace.when(anyOf(
-				goes("aurora", "aurora-mysql"), goes("oracle-se", "oracle-se2"), goes("oracle-se1", "oracle-se2"),
-				goes("oracle-ee", "oracle-ee-cdb"), goes("oracle-se2", "oracle-se2-cdb"),
-			)), undecided.when(isAdded, now(oneOf("", "oracle-ee-cdb", "oracle-se2-cdb"))), replaced),
-			on("AvailabilityZone", inPlace.when(not(isSet), now(rule.Filled("/MultiAZ"))), replaced),
-			on("PerformanceInsightsKMSKeyId", inPlace.when(not(wasSet)), replaced),
-			on("DBSnapshotIdentifier DBClusterSnapshotIdentifier RestoreTime UseLatestRestorableTime "+
+			edit.On("AutoMinorVersionUpgrade DBParameterGroupName MultiAZ Port PreferredMaintenanceWindow StorageType",
+				edit.InPlace),
+			edit.On("Engine", edit.InPlace.When(edit.AnyOf(
+				edit.Goes("aurora", "aurora-mysql"), edit.Goes("oracle-se", "oracle-se2"),
+				edit.Goes("oracle-se1", "oracle-se2"),
+				edit.Goes("oracle-ee", "oracle-ee-cdb"), edit.Goes("oracle-se2", "oracle-se2-cdb"),
+			)), edit.Undecided.When(edit.IsAdded, edit.Now(edit.OneOf("", "oracle-ee-cdb", "oracle-se2-cdb"))),
+				edit.Replaced),
+			edit.On("AvailabilityZone", edit.InPlace.When(edit.Not(edit.IsSet), edit.Now(rule.Filled("/MultiAZ"))),
+				edit.Replaced),
+			edit.On("PerformanceInsightsKMSKeyId", edit.InPlace.When(edit.Not(edit.WasSet)), edit.Replaced),
+			edit.On("DBSnapshotIdentifier DBClusterSnapshotIdentifier RestoreTime UseLatestRestorableTime "+
 				"SourceDBInstanceIdentifier SourceDBClusterIdentifier SourceDbiResourceId "+
 				"SourceDBInstanceAutomatedBackupsArn",
-				inPlace.when(not(isSet)), replacedAs("names another source, from which a new database is made")),
+				edit.InPlace.When(edit.Not(edit.IsSet)),
+				edit.ReplacedAs("names another source, from which a new database is made")),
 			// Handler, and ModifyDBInstance for what 0 means.
-			on("BackupRetentionPeriod",
-				loses("its automated backups", "turns backups off when it is 0").when(standsAlone, now(oneOf("", "0"))),
-				inPlace),
+			edit.On("BackupRetentionPeriod",
+				edit.Loses("its automated backups", "turns backups off when it is 0").
+					When(standsAlone, edit.Now(edit.OneOf("", "0"))),
+				edit.InPlace),
 			// ModifyDBInstance, which says that a small step is rounded up. Users report that it is refused.
-			on("AllocatedStorage", onlyGrows.when(standsAlone, shrinks),
-				caution("must grow by at least 10%").when(standsAlone, growsUnderATenth)),
+			edit.On("AllocatedStorage", edit.OnlyGrows.When(standsAlone, edit.Shrinks),
+				edit.Caution("must grow by at least 10%").When(standsAlone, edit.GrowsUnderATenth)),
 			// ModifyDBInstance, which takes only a version to upgrade to.
-			on("EngineVersion", inPlace.when(not(standsAlone)), onlyNewerOfEngine,
-				refused("needs AllowMajorVersionUpgrade for a new major version").
-					when(not(now(rule.Filled("/AllowMajorVersionUpgrade"))), isMajorUpgrade).
-					avoidedBy("set AllowMajorVersionUpgrade: true")),
+			edit.On("EngineVersion", edit.InPlace.When(edit.Not(standsAlone)), onlyNewerOfEngine,
+				edit.Refused("needs AllowMajorVersionUpgrade for a new major version").
+					When(edit.Not(edit.Now(rule.Filled("/AllowMajorVersionUpgrade"))), IsMajorUpgrade("/Engine")).
+					AvoidedBy("set AllowMajorVersionUpgrade: true")),
 			secretKey,
 		},
 		"AWS::RDS::DBCluster": {
 			// Handler. It allows a major upgrade by itself.
-			on("Engine", inPlace.when(goes("aurora", "aurora-mysql")), replaced),
-			on("GlobalClusterIdentifier", inPlace.when(not(isSet)), replaced),
+			edit.On("Engine", edit.InPlace.When(edit.Goes("aurora", "aurora-mysql")), edit.Replaced),
+			edit.On("GlobalClusterIdentifier", edit.InPlace.When(edit.Not(edit.IsSet)), edit.Replaced),
 			// ModifyDBCluster.
-			on("EngineVersion", onlyNewerOfEngine),
-			on("AllocatedStorage", onlyGrows.when(now(oneOf("/Engine", "mysql", "postgres")), shrinks)),
+			edit.On("EngineVersion", onlyNewerOfEngine),
+			edit.On("AllocatedStorage",
+				edit.OnlyGrows.When(edit.Now(edit.OneOf("/Engine", "mysql", "postgres")), edit.Shrinks)),
 			secretKey,
 		},
 		// ModifyGlobalCluster.
-		"AWS::RDS::GlobalCluster": {on("EngineVersion", onlyNewer)},
+		"AWS::RDS::GlobalCluster": {edit.On("EngineVersion", edit.OnlyNewer)},
 		// Reference, and ModifyDBCluster.
-		"AWS::DocDB::DBCluster":   {on("EngineVersion", undecided.when(isDowngrade), inPlace.when(staysSet))},
-		"AWS::Neptune::DBCluster": {on("EngineVersion", onlyNewer)},
+		"AWS::DocDB::DBCluster": {edit.On("EngineVersion", edit.Undecided.When(edit.IsDowngrade),
+			edit.InPlace.When(edit.StaysSet))},
+		"AWS::Neptune::DBCluster": {edit.On("EngineVersion", edit.OnlyNewer)},
 		// Reference: at worst these restart the instance.
-		"AWS::Neptune::DBInstance": {on("AutoMinorVersionUpgrade DBParameterGroupName PreferredMaintenanceWindow", inPlace)},
+		"AWS::Neptune::DBInstance": {edit.On("AutoMinorVersionUpgrade DBParameterGroupName PreferredMaintenanceWindow",
+			edit.InPlace)},
 		// UpdateGraph.
-		"AWS::NeptuneGraph::Graph": {on("ProvisionedMemory", inPlace.when(grows))},
+		"AWS::NeptuneGraph::Graph": {edit.On("ProvisionedMemory", edit.InPlace.When(edit.Grows))},
 		// UpdateNamespace lacks it.
-		"AWS::RedshiftServerless::Namespace": {on("DbName", caution("is only read at creation").when(staysSet))},
+		"AWS::RedshiftServerless::Namespace": {edit.On("DbName", edit.Caution("is only read at creation").
+			When(edit.StaysSet))},
 	}
 }
 
 // tableUpdates is for DynamoDB and the other stores of keyed items.
 func tableUpdates() updateTable {
 	const indexName = "IndexName"
-	editedIndex := editedItem(indexName, "KeySchema", "Projection")
-	both := func(own ...updateRule) []updateRule {
+	editedIndex := edit.ChangedItem(indexName, "KeySchema", "Projection")
+	both := func(own ...edit.Rule) []edit.Rule {
 		return append(own,
 			// UpdateTable takes no key, and the CDK's model says that it replaces.
-			on("KeySchema", replaced),
+			edit.On("KeySchema", edit.Replaced),
 			// Reference.
-			on("AttributeDefinitions",
-				replacedAs("cannot give a key attribute another type").at(editedItem("AttributeName", "AttributeType"))),
+			edit.On("AttributeDefinitions",
+				edit.ReplacedAs("cannot give a key attribute another type").
+					At(edit.ChangedItem("AttributeName", "AttributeType"))),
 			// Reference, and the guide of 2023 for an index's keys and projection.
-			on("GlobalSecondaryIndexes",
-				inPlace.when(onlyIn("ProvisionedThroughput", "OnDemandThroughput", "WarmThroughput",
+			edit.On("GlobalSecondaryIndexes",
+				edit.InPlace.When(edit.OnlyIn("ProvisionedThroughput", "OnDemandThroughput", "WarmThroughput",
 					"ContributorInsightsSpecification",
 					"WriteProvisionedThroughputSettings", "WriteOnDemandThroughputSettings",
 					"ReadProvisionedThroughputSettings", "ReadOnDemandThroughputSettings")),
-				refused("can gain or lose only one index in an update, and a new name counts as both").
-					when(itemsComeOrGo(indexName, 2)).avoidedBy("add or remove one index in each deployment"),
-				refused("cannot be changed in an index that exists").at(editedIndex).
-					avoidedBy("add a new index, and remove the old one in a later deployment")),
+				edit.Refused("can gain or lose only one index in an update, and a new name counts as both").
+					When(edit.ItemsComeOrGo(indexName, 2)).AvoidedBy("add or remove one index in each deployment"),
+				edit.Refused("cannot be changed in an index that exists").At(editedIndex).
+					AvoidedBy("add a new index, and remove the old one in a later deployment")),
 			// Reference.
-			on("TimeToLiveSpecification/AttributeName",
-				refused("cannot be changed while the time to live is enabled").
-					when(staysSet, was(rule.Filled("/TimeToLiveSpecification/Enabled"))).
-					avoidedBy("disable it under the old name in an earlier deployment")),
+			edit.On("TimeToLiveSpecification/AttributeName",
+				edit.Refused("cannot be changed while the time to live is enabled").
+					When(edit.StaysSet, edit.Was(rule.Filled("/TimeToLiveSpecification/Enabled"))).
+					AvoidedBy("disable it under the old name in an earlier deployment")),
 		)
 	}
-	onlyAtCreation := refused("is fixed when the table is created")
+	onlyAtCreation := edit.Refused("is fixed when the table is created")
 	return updateTable{
 		"AWS::DynamoDB::Table": both(
 			// Guide of 2023; UpdateTable lacks it.
-			on("LocalSecondaryIndexes", onlyAtCreation.when(itemsComeOrGo(indexName, 1)), onlyAtCreation.at(editedIndex)),
+			edit.On("LocalSecondaryIndexes", onlyAtCreation.When(edit.ItemsComeOrGo(indexName, 1)),
+				onlyAtCreation.At(editedIndex)),
 		),
 		"AWS::DynamoDB::GlobalTable": both(
 			// UpdateTable lacks it, and the CDK's model says that it replaces.
-			on("LocalSecondaryIndexes", replaced.when(itemsComeOrGo(indexName, 1)), replaced.at(editedIndex), inPlace),
+			edit.On("LocalSecondaryIndexes", edit.Replaced.When(edit.ItemsComeOrGo(indexName, 1)),
+				edit.Replaced.At(editedIndex), edit.InPlace),
 			// Reference.
-			on("Replicas",
-				refused("can gain or lose only one region in an update").
-					when(not(now(oneOf("/MultiRegionConsistency", "STRONG"))), itemsComeOrGo("Region", 2)).
-					avoidedBy("add or remove one replica in each deployment"),
-				loses("a replica", "deletes the table in a region that it no longer lists").when(itemIsRemoved("Region"))),
+			edit.On("Replicas",
+				edit.Refused("can gain or lose only one region in an update").
+					When(edit.Not(edit.Now(edit.OneOf("/MultiRegionConsistency", "STRONG"))), edit.ItemsComeOrGo("Region", 2)).
+					AvoidedBy("add or remove one replica in each deployment"),
+				edit.Loses("a replica", "deletes the table in a region that it no longer lists").
+					When(edit.ItemIsRemoved("Region"))),
 		),
 		"AWS::Cassandra::Table": {
 			// Keyspaces' UpdateTable, which can only add columns.
-			on("RegularColumns", refused("can only gain columns").when(itemIsRemoved("ColumnName")),
-				refused("cannot be changed in a column that exists").at(editedItem("ColumnName", "ColumnType"))),
-			on("ClientSideTimestampsEnabled", staysOn),
+			edit.On("RegularColumns", edit.Refused("can only gain columns").When(edit.ItemIsRemoved("ColumnName")),
+				edit.Refused("cannot be changed in a column that exists").At(edit.ChangedItem("ColumnName", "ColumnType"))),
+			edit.On("ClientSideTimestampsEnabled", staysOn),
 		},
 		"AWS::Cassandra::Keyspace": {
 			// Reference.
-			on("ClientSideTimestampsEnabled", staysOn),
+			edit.On("ClientSideTimestampsEnabled", staysOn),
 			// UpdateKeyspace adds regions, and does nothing else.
-			on("ReplicationSpecification", inPlace.when(gainsRegions)),
+			edit.On("ReplicationSpecification", edit.InPlace.When(gainsRegions)),
 		},
 		// Reference.
-		"AWS::Timestream::Table": {on("Schema/CompositePartitionKey",
-			onlyAtCreation.when(staysSet, not(onlyIn("EnforcementInRecord"))))},
+		"AWS::Timestream::Table": {edit.On("Schema/CompositePartitionKey",
+			onlyAtCreation.When(edit.StaysSet, edit.Not(edit.OnlyIn("EnforcementInRecord"))))},
 	}
 }
 
-var staysOn = refused("cannot be turned off again").when(wasSet, now(oneOf("", "false")))
+var staysOn = edit.Refused("cannot be turned off again").When(edit.WasSet, edit.Now(edit.OneOf("", "false")))
 
 // gainsRegions holds if a keyspace's new list of regions has all that the old one had.
-func gainsRegions(e edit) rule.Tally {
-	e.path = append(e.path[:1:1], "RegionList")
-	return allOf(isSet, keepsItems)(e)
+func gainsRegions(e edit.Edit) rule.Tally {
+	e.Path = append(e.Path[:1:1], "RegionList")
+	return edit.AllOf(edit.IsSet, edit.KeepsItems)(e)
 }
 
 // cacheUpdates is for ElastiCache and MemoryDB.
 func cacheUpdates() updateTable {
 	// ModifyCacheCluster, ModifyReplicationGroup, and MemoryDB's UpdateCluster.
-	version := on("EngineVersion", onlyNewerOfEngine)
+	version := edit.On("EngineVersion", onlyNewerOfEngine)
 	// Reference; ModifyUser, ModifyUserGroup.
-	engine := on("Engine", inPlace.when(goes("redis", "valkey")))
+	engine := edit.On("Engine", edit.InPlace.When(edit.Goes("redis", "valkey")))
 	hasZones := rule.Any(rule.Filled("/PreferredAvailabilityZone"), rule.Filled("/PreferredAvailabilityZones"))
 	return updateTable{
 		"AWS::ElastiCache::ReplicationGroup": {
 			version, engine,
 			// Reference.
-			on("NumNodeGroups NodeGroupConfiguration", inPlace.when(policyIsOn("UseOnlineResharding")),
-				replacedAs("is only updated in place under the UseOnlineResharding policy").
-					avoidedBy("set UseOnlineResharding: true in its UpdatePolicy")),
-			on("AuthToken", replacedAs("cannot be added in place").when(isAdded), inPlace.when(staysSet)),
-			on("ClusterMode", refused("must pass through compatible").when(goes("disabled", "enabled")).
-				avoidedBy("deploy ClusterMode: compatible first")),
+			edit.On("NumNodeGroups NodeGroupConfiguration", edit.InPlace.When(policyIsOn("UseOnlineResharding")),
+				edit.ReplacedAs("is only updated in place under the UseOnlineResharding policy").
+					AvoidedBy("set UseOnlineResharding: true in its UpdatePolicy")),
+			edit.On("AuthToken", edit.ReplacedAs("cannot be added in place").When(edit.IsAdded),
+				edit.InPlace.When(edit.StaysSet)),
+			edit.On("ClusterMode", edit.Refused("must pass through compatible").When(edit.Goes("disabled", "enabled")).
+				AvoidedBy("deploy ClusterMode: compatible first")),
 		},
 		"AWS::ElastiCache::CacheCluster": {
 			version,
 			// Reference.
-			on("NumCacheNodes",
-				replacedAs("is only updated in place if the nodes' zones are given").
-					when(not(was(hasZones)), not(now(hasZones))),
-				inPlace.when(was(hasZones), now(hasZones))),
+			edit.On("NumCacheNodes",
+				edit.ReplacedAs("is only updated in place if the nodes' zones are given").
+					When(edit.Not(edit.Was(hasZones)), edit.Not(edit.Now(hasZones))),
+				edit.InPlace.When(edit.Was(hasZones), edit.Now(hasZones))),
 		},
 		"AWS::ElastiCache::User":      {engine},
 		"AWS::ElastiCache::UserGroup": {engine},
@@ -169,37 +187,38 @@ func cacheUpdates() updateTable {
 // searchUpdates is for OpenSearch, under both of its names, and Kendra.
 func searchUpdates() updateTable {
 	// Reference, and the guide of 2023 on UpdatePolicy. UpgradeDomain only goes forward.
-	version := func(property string) updateRule {
+	version := func(property string) edit.Rule {
 		upgrades := policyIsOn("EnableVersionUpgrade")
-		return on(property, onlyNewer.when(upgrades, isDowngrade), inPlace.when(upgrades),
-			replacedAs("is only updated in place under the EnableVersionUpgrade policy").
-				avoidedBy("set EnableVersionUpgrade: true in its UpdatePolicy"))
+		return edit.On(property, edit.OnlyNewer.When(upgrades, edit.IsDowngrade), edit.InPlace.When(upgrades),
+			edit.ReplacedAs("is only updated in place under the EnableVersionUpgrade policy").
+				AvoidedBy("set EnableVersionUpgrade: true in its UpdatePolicy"))
 	}
 	// Reference.
-	encryption := func(properties string) updateRule {
-		return on(properties, inPlace.when(not(was(rule.Given("/EncryptionAtRestOptions")))),
-			replacedAs("cannot be updated in place once it is set"))
+	encryption := func(properties string) edit.Rule {
+		return edit.On(properties, edit.InPlace.When(edit.Not(edit.Was(rule.Given("/EncryptionAtRestOptions")))),
+			edit.ReplacedAs("cannot be updated in place once it is set"))
 	}
 	return updateTable{
 		"AWS::OpenSearchService::Domain": {
 			version("EngineVersion"),
 			encryption("EncryptionAtRestOptions/Enabled EncryptionAtRestOptions/KmsKeyId"),
 			// UpdateDomainConfig.
-			on("AdvancedSecurityOptions/Enabled", inPlace.when(isAdded)),
-			on("IPAddressType", refused("cannot leave dualstack").when(goes("dualstack", "ipv4"))),
-			on("EngineMode", fixed.when(staysSet)),
+			edit.On("AdvancedSecurityOptions/Enabled", edit.InPlace.When(edit.IsAdded)),
+			edit.On("IPAddressType", edit.Refused("cannot leave dualstack").When(edit.Goes("dualstack", "ipv4"))),
+			edit.On("EngineMode", edit.Fixed.When(edit.StaysSet)),
 			// Reference.
-			on("EncryptionAtRestOptions/EncryptionMode", refused("cannot leave NATIVE").when(goes("NATIVE", "DISK"))),
+			edit.On("EncryptionAtRestOptions/EncryptionMode", edit.Refused("cannot leave NATIVE").
+				When(edit.Goes("NATIVE", "DISK"))),
 		},
 		"AWS::Elasticsearch::Domain": {
 			version("ElasticsearchVersion"),
 			encryption("EncryptionAtRestOptions"),
 			// Guide of 2023.
-			on("AdvancedSecurityOptions",
-				inPlace.when(onlyIn("AnonymousAuthEnabled", "InternalUserDatabaseEnabled", "MasterUserOptions"))),
+			edit.On("AdvancedSecurityOptions",
+				edit.InPlace.When(edit.OnlyIn("AnonymousAuthEnabled", "InternalUserDatabaseEnabled", "MasterUserOptions"))),
 		},
 		// Reference.
-		"AWS::Kendra::Index": {on("DocumentMetadataConfigurations",
-			caution("cannot lose a custom field").when(itemIsRemoved("Name")))},
+		"AWS::Kendra::Index": {edit.On("DocumentMetadataConfigurations",
+			edit.Caution("cannot lose a custom field").When(edit.ItemIsRemoved("Name")))},
 	}
 }

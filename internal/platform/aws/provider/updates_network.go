@@ -5,85 +5,97 @@ import (
 
 	"stack-lint/internal/types/constraint"
 	"stack-lint/internal/types/rule"
+	"stack-lint/internal/types/rule/edit"
 	"stack-lint/schema"
 )
 
 // networkUpdates is for networks, balancers and DNS.
 func networkUpdates() updateTable {
 	// The calls that update these gateways lack their network, or say that they leave these alone.
-	gatewayNetwork := on("VpcId SubnetIds SecurityGroupIds", replaced.when(differs))
+	gatewayNetwork := edit.On("VpcId SubnetIds SecurityGroupIds", edit.Replaced.When(edit.Differs))
 	return updateTable{
 		// Reference.
 		"AWS::EC2::VPC": {
-			on("InstanceTenancy", inPlace.when(goes("dedicated", "default")), replaced.when(now(oneOf("", "dedicated")))),
+			edit.On("InstanceTenancy", edit.InPlace.When(edit.Goes("dedicated", "default")),
+				edit.Replaced.When(edit.Now(edit.OneOf("", "dedicated")))),
 		},
 		// AllocateAddress: every address is in a VPC now, however that is written.
-		"AWS::EC2::EIP": {on("Domain", inPlace.when(not(was(oneOf("", "standard"))), not(now(oneOf("", "standard")))))},
+		"AWS::EC2::EIP": {edit.On("Domain", edit.InPlace.When(edit.Not(edit.Was(edit.OneOf("", "standard"))),
+			edit.Not(edit.Now(edit.OneOf("", "standard")))))},
 		// AssociateSubnetCidrBlock.
-		"AWS::EC2::Subnet": {on("Ipv6CidrBlock", inPlace.when(isAdded))},
+		"AWS::EC2::Subnet": {edit.On("Ipv6CidrBlock", edit.InPlace.When(edit.IsAdded))},
 		"AWS::EC2::NetworkInterface": {
 			// Guide of 2018.
-			on("PrivateIpAddresses",
-				replacedAs("cannot change the primary address in place").when(changesPrimaryAddress), inPlace),
+			edit.On("PrivateIpAddresses",
+				edit.ReplacedAs("cannot change the primary address in place").When(changesPrimaryAddress), edit.InPlace),
 			// Reference.
-			on("EnablePrimaryIpv6", inPlace.when(not(wasSet)), replacedAs("cannot be turned off in place")),
+			edit.On("EnablePrimaryIpv6", edit.InPlace.When(edit.Not(edit.WasSet)),
+				edit.ReplacedAs("cannot be turned off in place")),
 			// ModifyNetworkInterfaceAttribute.
-			on("ConnectionTrackingSpecification", inPlace.when(isSet)),
+			edit.On("ConnectionTrackingSpecification", edit.InPlace.When(edit.IsSet)),
 		},
 		// Reference.
 		"AWS::EC2::PrefixList": {
-			on("MaxEntries", refused("cannot change in the same update as Entries").when(staysSet, alsoChanges("Entries")).
-				avoidedBy("deploy the size and the entries one after the other")),
+			edit.On("MaxEntries", edit.Refused("cannot change in the same update as Entries").
+				When(edit.StaysSet, edit.AlsoChanges("Entries")).
+				AvoidedBy("deploy the size and the entries one after the other")),
 		},
 		"AWS::ElasticLoadBalancing::LoadBalancer": {
-			on("AvailabilityZones HealthCheck Subnets",
-				inPlace.when(staysSet), replacedAs("cannot be added or removed in place")),
+			edit.On("AvailabilityZones HealthCheck Subnets",
+				edit.InPlace.When(edit.StaysSet), edit.ReplacedAs("cannot be added or removed in place")),
 		},
 		// The reference says that they cannot be updated, though UpdateAccelerator takes them.
-		"AWS::GlobalAccelerator::Accelerator": {on("IpAddresses", caution("is only read at creation").when(differs))},
+		"AWS::GlobalAccelerator::Accelerator": {edit.On("IpAddresses", edit.Caution("is only read at creation").
+			When(edit.Differs))},
 		// AssociateVPCWithHostedZone.
 		"AWS::Route53::HostedZone": {
-			on("VPCs", refused("cannot make a public zone private, nor a private one public").when(anyOf(isAdded, isRemoved)).
-				avoidedBy("make a new zone under another logical id")),
+			edit.On("VPCs", edit.Refused("cannot make a public zone private, nor a private one public").
+				When(edit.AnyOf(edit.IsAdded, edit.IsRemoved)).
+				AvoidedBy("make a new zone under another logical id")),
 		},
 		// UpdateHealthCheck.
 		"AWS::Route53::HealthCheck": {
-			on("HealthCheckConfig/IPAddress", refused("cannot be added or removed").when(anyOf(isAdded, isRemoved))),
+			edit.On("HealthCheckConfig/IPAddress", edit.Refused("cannot be added or removed").
+				When(edit.AnyOf(edit.IsAdded, edit.IsRemoved))),
 		},
 		// UpdateResolverRule lacks it.
-		"AWS::Route53Resolver::ResolverRule": {on("DomainName", replaced.when(texts(func(before, after string) bool {
-			return !strings.EqualFold(strings.TrimSuffix(before, "."), strings.TrimSuffix(after, "."))
-		})))},
+		"AWS::Route53Resolver::ResolverRule": {edit.On("DomainName",
+			edit.Replaced.When(edit.Texts(func(before, after string) bool {
+				return !strings.EqualFold(strings.TrimSuffix(before, "."), strings.TrimSuffix(after, "."))
+			})))},
 		// Reference.
 		"AWS::Route53Resolver::ResolverEndpoint": {
-			on("ResolverEndpointType",
-				refused("cannot change in the same update as IpAddresses").when(staysSet, alsoChanges("IpAddresses"))),
+			edit.On("ResolverEndpointType",
+				edit.Refused("cannot change in the same update as IpAddresses").
+					When(edit.StaysSet, edit.AlsoChanges("IpAddresses"))),
 		},
 		// UpdateSafetyRule takes only the name and the waiting period.
 		"AWS::Route53RecoveryControl::SafetyRule": {
-			on("AssertionRule/AssertedControls GatingRule/GatingControls GatingRule/TargetControls "+
+			edit.On("AssertionRule/AssertedControls GatingRule/GatingControls GatingRule/TargetControls "+
 				"ControlPanelArn RuleConfig",
-				replaced.when(differs)),
+				edit.Replaced.When(edit.Differs)),
 		},
 		// Reference.
 		"AWS::ServiceDiscovery::Service": {
-			on("DnsConfig/DnsRecords", refused("cannot change the types of its records").when(itemsComeOrGo("Type", 1))),
-			on("HealthCheckConfig/Type", fixed.when(staysSet)),
+			edit.On("DnsConfig/DnsRecords", edit.Refused("cannot change the types of its records").
+				When(edit.ItemsComeOrGo("Type", 1))),
+			edit.On("HealthCheckConfig/Type", edit.Fixed.When(edit.StaysSet)),
 		},
-		"AWS::WAFv2::RuleGroup": {on("Capacity", fixed)},
+		"AWS::WAFv2::RuleGroup": {edit.On("Capacity", edit.Fixed)},
 		// UpdateServer.
-		"AWS::Transfer::Server": {on("EndpointDetails", inPlace.when(onlyIn("SecurityGroupIds")))},
+		"AWS::Transfer::Server": {edit.On("EndpointDetails", edit.InPlace.When(edit.OnlyIn("SecurityGroupIds")))},
 
 		"AWS::RTBFabric::RequesterGateway": {gatewayNetwork},
-		"AWS::RTBFabric::ResponderGateway": {gatewayNetwork, on("DomainName Port Protocol", replaced.when(differs))},
+		"AWS::RTBFabric::ResponderGateway": {gatewayNetwork,
+			edit.On("DomainName Port Protocol", edit.Replaced.When(edit.Differs))},
 		// UpdateLink lacks the one, and finds the link by the other.
-		"AWS::RTBFabric::Link": {on("PeerGatewayId GatewayId", replaced)},
+		"AWS::RTBFabric::Link": {edit.On("PeerGatewayId GatewayId", edit.Replaced)},
 	}
 }
 
 // changesPrimaryAddress compares the items of an interface's addresses that are marked as primary.
-func changesPrimaryAddress(e edit) rule.Tally {
-	before, after := primaryAddress(e.before()), primaryAddress(e.after())
+func changesPrimaryAddress(e edit.Edit) rule.Tally {
+	before, after := primaryAddress(e.Before()), primaryAddress(e.After())
 	if before == nil && after == nil {
 		return rule.No
 	}
@@ -94,13 +106,13 @@ func changesPrimaryAddress(e edit) rule.Tally {
 }
 
 func primaryAddress(addresses any) any {
-	if isUnknown(addresses) {
+	if edit.IsUnknown(addresses) {
 		return addresses
 	}
 	items, _ := addresses.([]any)
 	for _, item := range items {
 		fields, _ := item.(map[string]any)
-		if isUnknown(item) || isUnknown(fields["Primary"]) {
+		if edit.IsUnknown(item) || edit.IsUnknown(fields["Primary"]) {
 			return schema.Unknown{}
 		}
 		if fields["Primary"] == true {

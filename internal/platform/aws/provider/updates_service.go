@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"stack-lint/internal/types/rule"
+	"stack-lint/internal/types/rule/edit"
 )
 
 // serviceUpdates is for the types that hold neither data nor an address.
@@ -11,55 +12,59 @@ func serviceUpdates() updateTable {
 	return updateTable{
 		// Reference, for all in this group.
 		"AWS::CloudFormation::WaitCondition": {
-			on("Count Handle Timeout", fixed.avoidedBy("give the wait condition and its handle new logical ids")),
+			edit.On("Count Handle Timeout", edit.Fixed.AvoidedBy("give the wait condition and its handle new logical ids")),
 		},
 		"AWS::SSM::Document": {
-			on("Attachments Content DocumentFormat Requires TargetType VersionName",
-				inPlace.when(now(oneOf("/UpdateMethod", "NewVersion"))),
-				replacedAs("is only updated in place while UpdateMethod is NewVersion").
-					avoidedBy("set UpdateMethod: NewVersion")),
+			edit.On("Attachments Content DocumentFormat Requires TargetType VersionName",
+				edit.InPlace.When(edit.Now(edit.OneOf("/UpdateMethod", "NewVersion"))),
+				edit.ReplacedAs("is only updated in place while UpdateMethod is NewVersion").
+					AvoidedBy("set UpdateMethod: NewVersion")),
 		},
 		"AWS::SNS::Subscription": {
-			on("Region", refused("cannot be the only property that changes").when(staysSet, not(othersChange("Region")))),
+			edit.On("Region", edit.Refused("cannot be the only property that changes").
+				When(edit.StaysSet, edit.Not(edit.OthersChange("Region")))),
 		},
 		"AWS::SES::DedicatedIpPool": {
-			on("ScalingMode", inPlace.when(now(oneOf("", "MANAGED"))),
-				refused("cannot go back from MANAGED").when(goes("MANAGED", "STANDARD"))),
+			edit.On("ScalingMode", edit.InPlace.When(edit.Now(edit.OneOf("", "MANAGED"))),
+				edit.Refused("cannot go back from MANAGED").When(edit.Goes("MANAGED", "STANDARD"))),
 		},
-		"AWS::Grafana::Workspace":               {on("GrafanaVersion", onlyNewer)},
-		"AWS::PricingPlanManager::Subscription": {on("PlanTier", fixed)},
-		"AWS::Wisdom::MessageTemplateVersion":   {on("MessageTemplateContentSha256", replaced.when(staysSet))},
+		"AWS::Grafana::Workspace":               {edit.On("GrafanaVersion", edit.OnlyNewer)},
+		"AWS::PricingPlanManager::Subscription": {edit.On("PlanTier", edit.Fixed)},
+		"AWS::Wisdom::MessageTemplateVersion": {edit.On("MessageTemplateContentSha256",
+			edit.Replaced.When(edit.StaysSet))},
 		"AWS::ApplicationSignals::ServiceLevelObjective": {
-			on("RequestBasedSli",
-				refused("cannot take the place of Sli, nor give way to it").when(anyOf(isAdded, isRemoved))),
+			edit.On("RequestBasedSli",
+				edit.Refused("cannot take the place of Sli, nor give way to it").
+					When(edit.AnyOf(edit.IsAdded, edit.IsRemoved))),
 		},
 		// Guide of 2023.
 		"AWS::CodeStar::GitHubRepository": {
-			on("Code EnableIssues IsPrivate RepositoryDescription RepositoryName RepositoryOwner", fixed.when(differs)),
+			edit.On("Code EnableIssues IsPrivate RepositoryDescription RepositoryName RepositoryOwner",
+				edit.Fixed.When(edit.Differs)),
 		},
 		// The CDK's model says that it replaces, and the provider schema does not.
-		"AWS::Glue::Database": {on("DatabaseInput/Name", undecided)},
+		"AWS::Glue::Database": {edit.On("DatabaseInput/Name", edit.Undecided)},
 		// UpdateGraphqlApi lacks them.
 		"AWS::AppSync::GraphQLApi": {
-			on("ApiType", fixed.when(differsGiven("GRAPHQL"))),
-			on("Visibility", fixed.when(differsGiven("GLOBAL"))),
+			edit.On("ApiType", edit.Fixed.When(edit.DiffersGiven("GRAPHQL"))),
+			edit.On("Visibility", edit.Fixed.When(edit.DiffersGiven("GLOBAL"))),
 		},
 		// PutRule finds a rule by its bus, so no call moves one. The CDK's model says that this replaces.
-		"AWS::Events::Rule": {on("EventBusName", replaced.when(namesOtherBus))},
+		"AWS::Events::Rule": {edit.On("EventBusName", edit.Replaced.When(namesOtherBus))},
 	}
 }
 
 // namesOtherBus holds unless a bus is only spelt differently: by its name, by its ARN, or as the default.
-func namesOtherBus(e edit) rule.Tally {
-	before, after := e.before(), e.after()
-	if isUnknown(before) || isUnknown(after) {
-		return differs(e)
+func namesOtherBus(e edit.Edit) rule.Tally {
+	before, after := e.Before(), e.After()
+	if edit.IsUnknown(before) || edit.IsUnknown(after) {
+		return edit.Differs(e)
 	}
 	name := func(bus any) string {
 		if bus == nil {
 			return "default"
 		}
-		return text(bus)[strings.LastIndexByte(text(bus), '/')+1:]
+		return edit.Text(bus)[strings.LastIndexByte(edit.Text(bus), '/')+1:]
 	}
 	return rule.FromBool(name(before) != name(after))
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"stack-lint/internal/types/rule/edit"
 	"stack-lint/schema"
 	"stack-lint/schema/schematest"
 )
@@ -46,7 +47,7 @@ func worstOf(impacts []schema.Impact) string {
 	worst := 0
 	for _, impact := range impacts {
 		word := impact.Effect.String()
-		if IsCaution(impact) {
+		if edit.IsCaution(impact) {
 			word = "caution"
 		} else if impact.Uncertain && impact.Effect != schema.MayReplace {
 			word += "?"
@@ -180,7 +181,7 @@ func TestTablesNameWhatExists(t *testing.T) {
 	}
 	for typeName, rules := range updateRules() {
 		for _, r := range rules {
-			for _, path := range r.paths {
+			for _, path := range r.Paths {
 				check(typeName, strings.Join(path, "/"))
 			}
 		}
@@ -213,10 +214,10 @@ func TestUnknownValuesAreNeverCertain(t *testing.T) {
 	for typeName, rules := range updateRules() {
 		typ := schema.AWS().Schema(typeName)
 		for _, r := range rules {
-			for _, path := range r.paths {
+			for _, path := range r.Paths {
 				unknown := schematest.Resource{Schema: typ, Properties: nest(path, schema.Unknown{})}
 				change := schema.Change{Old: unknown, New: unknown, Differences: []schema.Difference{{Path: path, Uncertain: true}}}
-				impacts, _ := r.apply(change, path)
+				impacts, _ := r.Apply(change, path)
 				if slices.ContainsFunc(impacts, func(impact schema.Impact) bool { return !impact.Uncertain }) {
 					t.Errorf("%s %v: %v", typeName, path, impacts)
 				}

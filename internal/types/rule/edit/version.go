@@ -1,12 +1,10 @@
-package provider
+package edit
 
 import (
 	"cmp"
 	"slices"
 	"strconv"
 	"strings"
-
-	"stack-lint/internal/types/rule"
 )
 
 // versionParts splits "8.0.mysql_aurora.3.04.1" or "OpenSearch_2.13" into its numbers and words.
@@ -30,30 +28,21 @@ func compareVersions(a, b []string) int {
 	return 0
 }
 
-var isDowngrade = texts(func(before, after string) bool {
+var IsDowngrade = Texts(func(before, after string) bool {
 	return compareVersions(versionParts(before), versionParts(after)) > 0
 })
 
-// raisesFirst holds if the version grows within its first so many numbers.
-func raisesFirst(count int) question {
-	return texts(func(before, after string) bool {
+// RaisesFirst holds if the version grows within its first so many numbers.
+func RaisesFirst(count int) Question {
+	return Texts(func(before, after string) bool {
 		from := versionParts(before)
 		return compareVersions(from[:min(count, len(from))], versionParts(after)) < 0
 	})
 }
 
-// isMajorUpgrade is for a database of RDS. Some engines count the second number as a part of the major version.
-var isMajorUpgrade = anyOf(
-	raisesFirst(1),
-	allOf(raisesFirst(2), anyOf(
-		now(oneOf("/Engine", "mysql", "mariadb")),
-		was(rule.Satisfies("", func(version string) bool { return strings.HasPrefix(version, "9.") })),
-	)),
-)
-
-// minorVersionMoves holds for versions such as "1.31" if the step between their second numbers passes a check.
-func minorVersionMoves(holds func(step int) bool) question {
-	return texts(func(before, after string) bool {
+// MinorVersionMoves holds for versions such as "1.31" if the step between their second numbers passes a check.
+func MinorVersionMoves(holds func(step int) bool) Question {
+	return Texts(func(before, after string) bool {
 		from, to := versionParts(before), versionParts(after)
 		// YAML reads an unquoted 1.30 as 1.3, which no cluster has run.
 		isShort := func(parts []string) bool { return len(parts) < 2 || len(parts[1]) < 2 }
