@@ -134,6 +134,7 @@ func (c converter) change(change plan.Change) Change {
 		Rebuild:   change.Rebuild,
 		Partial:   change.Partial,
 		Blocked:   change.Blocked,
+		Protected: change.Protected,
 		Retained:  change.Retained,
 		RenamedTo: change.RenamedTo,
 		Loses:     change.Loses,

@@ -44,6 +44,7 @@ var internalActions = map[Action]plan.Action{
 	Update:     plan.Update,
 	MayReplace: plan.MayReplace,
 	Replace:    plan.Replace,
+	Forget:     plan.Forget,
 	Delete:     plan.Delete,
 	Forbidden:  plan.Forbidden,
 }

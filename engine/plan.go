@@ -28,11 +28,13 @@ const (
 	MayReplace Action = "may-replace"
 	Delete     Action = "delete"
 	Forbidden  Action = "forbidden"
+	// Forget means that the resource leaves the stack, and is not destroyed.
+	Forget Action = "forget"
 )
 
 // Change is what an update does to one resource.
 type Change struct {
-	// Address joins resource names, through nested stacks and groups, with "/".
+	// Address joins resource names, through nested stacks and groups, with "/". Terraform has its own spelling.
 	Address, Type string
 	Action        Action
 	// Location is the resource's name.
@@ -43,6 +45,8 @@ type Change struct {
 	Partial bool
 	// Blocked marks a resource that is Forbidden because it cannot be created.
 	Blocked bool
+	// Protected marks a resource that is Forbidden because an option of its own refuses its loss up front.
+	Protected bool
 	// Retained means that a policy spares the old resource.
 	Retained bool
 	// RenamedTo is the address of the new resource that a deleted one looks like.

@@ -29,10 +29,12 @@ type verdict int
 
 const (
 	forbidden verdict = iota
+	protected
 	replaced
 	deleted
 	rebuilt
 	maybeReplaced
+	forgotten
 	updated
 	created
 )
@@ -40,10 +42,12 @@ const (
 // verdictWords word a verdict on the resource's own line, and on that of what holds it. A harmless one is not shown there.
 var verdictWords = [...]struct{ own, holder string }{
 	forbidden:     {"cannot be updated", "cannot update"},
+	protected:     {"is protected from its loss", "is refused for"},
 	replaced:      {"will be replaced", "replaces"},
 	deleted:       {"will be deleted", "deletes"},
 	rebuilt:       {"will be rebuilt", "rebuilds"},
 	maybeReplaced: {"may be replaced", "may replace"},
+	forgotten:     {"will be forgotten, and not destroyed", "forgets"},
 	updated:       {"will be updated in place", ""},
 	created:       {"will be created", ""},
 }
@@ -53,6 +57,7 @@ var verdictByAction = map[plan.Action]verdict{
 	plan.Replace:    replaced,
 	plan.Delete:     deleted,
 	plan.MayReplace: maybeReplaced,
+	plan.Forget:     forgotten,
 	plan.Update:     updated,
 	plan.Create:     created,
 }
@@ -60,6 +65,9 @@ var verdictByAction = map[plan.Action]verdict{
 func verdictOf(change plan.Change) verdict {
 	if change.Rebuild && change.Action == plan.Update {
 		return rebuilt
+	}
+	if change.Protected {
+		return protected
 	}
 	return verdictByAction[change.Action]
 }

@@ -27,3 +27,6 @@ func (a Address) AnyMember() Address {
 func (a Address) HasPrefix(owner Address) bool {
 	return len(a) >= len(owner) && slices.Equal(a[:len(owner)], owner)
 }
+
+// Last returns the resource's own step.
+func (a Address) Last() Step { return a[len(a)-1] }

@@ -29,6 +29,14 @@ type Comparer struct {
 	Renewed func(address string) Sameness
 	// Revised says whether an attribute has another value although its resource stays. It may be nil.
 	Revised func(address string, attribute []*Value) Sameness
+	// Related says whether an address of the old version and one of the new are the same resource. If it is nil,
+	// equal addresses are.
+	Related func(before, after string) Sameness
+	// Contagious takes an unknown that is Pending for different, whatever is computed from it, as an engine does that
+	// settles on a replacement before it has the value.
+	Contagious bool
+	// IDsMayBeNames means that an id may be any text, and not only one that looks generated.
+	IDsMayBeNames bool
 	// Textual compares scalars by their text, so that 5 is "5".
 	Textual bool
 	// SameReadsEqual takes two reads of one attribute for equal, whatever they give.
@@ -38,6 +46,8 @@ type Comparer struct {
 	memo map[[2]*Term]Sameness
 	// reshaped keeps the answers of reshapesRenewed.
 	reshaped map[*Value]bool
+	// pending keeps the answers of Pending.
+	pending map[*Value]Sameness
 }
 
 // Equal compares two values of one version.
@@ -53,6 +63,8 @@ func (c *Comparer) Compare(before, after *Value) Sameness {
 		return Maybe
 	case c.SameReadsEqual && sameRead(before, after):
 		return Same
+	case c.Contagious && after.Is(Unknown) && c.Pending(after) == Different:
+		return Different
 	case before.Is(Unknown) || after.Is(Unknown):
 		return c.unknowns(before, after)
 	case before == nil || after == nil || before.Kind == Absent || after.Kind == Absent:
@@ -61,6 +73,8 @@ func (c *Comparer) Compare(before, after *Value) Sameness {
 		return sameIf(c.scalars(before, after))
 	case before.Kind != after.Kind:
 		return Different
+	case bothSets(before, after):
+		return c.sets(before.Items, after.Items)
 	case before.Kind == List && len(before.Items) != len(after.Items):
 		if slices.ContainsFunc(before.Items, mayVanish) || slices.ContainsFunc(after.Items, mayVanish) {
 			return Maybe
@@ -218,6 +232,9 @@ func (c *Comparer) terms(before, after *Value) Sameness {
 		return Different
 	}
 	if !before.Is(Unknown) || !after.Is(Unknown) {
+		if c.IDsMayBeNames {
+			return Maybe
+		}
 		return idAgainstLiteral(before, after)
 	}
 	return c.identities(before, after)
@@ -244,7 +261,11 @@ func (c *Comparer) againstMissing(before, after *Value) Sameness {
 // identities compares two unknowns that are neither choices nor concatenations.
 func (c *Comparer) identities(before, after *Value) Sameness {
 	a, b := before.Term, after.Term
-	if a.Op == b.Op && a.Name == b.Name {
+	names := sameIf(a.Name == b.Name)
+	if c.Related != nil && a.readsResource() && b.readsResource() && !b.Old {
+		names = c.Related(a.Name, b.Name)
+	}
+	if a.Op == b.Op && names == Same {
 		sameKeys := a.Table && b.Table && c.lists(a.Args[1:], b.Args[1:]) == Same
 		if sameKeys && c.keepsEntries(a.Args[0], b.Args[0], len(a.Args)-1) {
 			return Same
@@ -255,7 +276,7 @@ func (c *Comparer) identities(before, after *Value) Sameness {
 		}
 		return max(args, c.renewed(after), c.revised(b))
 	}
-	if a.isUnique() && b.isUnique() && a.Name != b.Name {
+	if a.isUnique() && b.isUnique() && names == Different {
 		return Different
 	}
 	return Maybe
@@ -275,11 +296,17 @@ func (c *Comparer) keepsEntries(before, after *Value, depth int) bool {
 	return kept
 }
 
+// readsResource reports whether the term's Name is an address.
+func (t *Term) readsResource() bool { return t.Op == ID || t.Op == Attribute }
+
 // isUnique reports whether no other resource has the term's value.
 func (t *Term) isUnique() bool { return t.Op == ID || t.Op == Attribute && t.Distinct }
 
 // renewed says whether a value of the new version comes from a resource that is replaced.
 func (c *Comparer) renewed(after *Value) Sameness {
+	if after.Is(Unknown) && after.Term.Old {
+		return Same
+	}
 	if c.Renewed != nil && (after.IsTerm(ID) || after.IsTerm(Attribute)) {
 		return c.Renewed(after.Term.Name)
 	}
@@ -292,7 +319,7 @@ func (c *Comparer) renewed(after *Value) Sameness {
 // revised says whether the update itself gives a term another value, though it is written as before.
 func (c *Comparer) revised(t *Term) Sameness {
 	switch {
-	case c.Renewed == nil:
+	case c.Renewed == nil || t.Old:
 		// There is only one version.
 		return Same
 	case t.Op == Attribute && c.Revised != nil:
@@ -307,7 +334,7 @@ func (c *Comparer) reshapesRenewed(v *Value) bool {
 	parts := v.Items
 	switch {
 	case v.IsTerm(ID) || v.IsTerm(Attribute):
-		return c.Renewed(v.Term.Name) == Different
+		return c.renewed(v) == Different
 	case v.IsTerm(Concatenation), v.isReshapingCall():
 		parts = v.Term.Args
 	case v.Kind != List:

@@ -45,6 +45,8 @@ func (c *Comparer) diff(before, after *Value, path []string, uncertain bool, fou
 	switch {
 	case before.Is(Map) && after.Is(Map):
 		pairFields(before, after, descend)
+	case bothSets(before, after):
+		c.pairItems(before.Items, after.Items, func(i int, a, b *Value) { descend(strconv.Itoa(i), a, b) })
 	case before.Is(List) && after.Is(List):
 		// An insertion shifts what follows it, so the end that both share is set aside.
 		a, b := before.Items, after.Items

@@ -4,6 +4,9 @@ import (
 	"stack-lint/schema"
 )
 
+// selection is the name of the Call that reads a part of a value, where either is not known.
+const selection = "select"
+
 // Select returns what is at a path of keys and indexes, or nil if nothing is.
 func (v *Value) Select(path ...*Value) *Value {
 	for i, key := range path {
@@ -24,7 +27,7 @@ func (v *Value) Select(path ...*Value) *Value {
 			term.Args = append(term.Args[:len(term.Args):len(term.Args)], key)
 			v = NewUnknown(schema.Any, term).From(v)
 		case v.Kind == Unknown || key.Kind == Unknown:
-			v = NewCall(schema.Any, "select", v, key).From(v)
+			v = NewCall(schema.Any, selection, v, key).From(v)
 		case v.Kind == Map && key.Kind == String:
 			v = v.Get(key.Str)
 		default:

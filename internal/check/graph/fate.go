@@ -15,6 +15,7 @@ const (
 	unchanged fate = iota
 	created
 	updated
+	forgotten
 	// lostElsewhere is any loss that happens only under other parameter values.
 	lostElsewhere
 	rebuilt
@@ -32,6 +33,7 @@ var fates = [...]struct {
 	unchanged:       {"", "unchanged", plainLook},
 	created:         {"created", "created", createdLook},
 	updated:         {"updated in place", "updated", updatedLook},
+	forgotten:       {"forgotten, not destroyed", "forgotten", updatedLook},
 	lostElsewhere:   {"", "lost under other values", elsewhereLook},
 	rebuilt:         {"rebuilt", "rebuilt", atRiskLook},
 	perhapsReplaced: {"may be replaced", "perhaps replaced", atRiskLook},
@@ -43,6 +45,7 @@ var fates = [...]struct {
 var fateOfAction = map[plan.Action]fate{
 	plan.Create:     created,
 	plan.Update:     updated,
+	plan.Forget:     forgotten,
 	plan.MayReplace: perhapsReplaced,
 	plan.Replace:    replaced,
 	plan.Delete:     deleted,

@@ -66,7 +66,7 @@ func kindOfHarm(change *plan.Change, underDefaults bool) int {
 	switch {
 	case change.Action == plan.Forbidden:
 		return fails
-	case change.Action == plan.Create, change.Action == plan.Update && !change.Rebuild:
+	case change.Action == plan.Create, change.Action == plan.Forget, change.Action == plan.Update && !change.Rebuild:
 		return harmless
 	case holdsSomething && isSure:
 		return losesContent

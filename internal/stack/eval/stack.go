@@ -68,6 +68,8 @@ type Run struct {
 	byAddress     map[string]*Resource
 	templateTypes map[*model.Module]*schema.Type
 	budget
+	// pairing is set on first use, and only under a Pairer.
+	pairing *pairing
 	// referenceReads counts the reads of ids and attributes so far.
 	referenceReads int
 }

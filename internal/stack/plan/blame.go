@@ -102,6 +102,9 @@ func (p *planner) blame(before, after *value.Value) *Origin { return p.search().
 
 // blameCondition finds the edit that changes whether a resource exists.
 func (p *planner) blameCondition(before, after *eval.Resource) *Origin {
+	if after.Definition.Condition == nil {
+		return p.blameRepeat(before, after)
+	}
 	written := after.Definition.Condition.Node.Span
 	o := cmp.Or(p.blame(before.Exists(), after.Exists()), p.otherTemplate(after.Stack), &Origin{Edit: written})
 	return o.then(note(written, "this is the condition of %s", model.Quote(after.Address)))
@@ -115,7 +118,7 @@ func (p *planner) otherTemplate(s *eval.Stack) *Origin {
 			continue
 		}
 		if o := p.blame(previous.Resolution().Target, owner.Resolution().Target); o != nil {
-			return o.then(note(owner.Span, "%s now uses another template", model.Quote(owner.Address)))
+			return o.then(note(owner.Span, p.updates.Wording().OtherModule, model.Quote(owner.Address)))
 		}
 	}
 	return nil
@@ -123,7 +126,7 @@ func (p *planner) otherTemplate(s *eval.Stack) *Origin {
 
 // upstream returns the verdict of the resource that a value is the id or an attribute of, if it is replaced.
 func (p *planner) upstream(v *value.Value) *Verdict {
-	if isReference(v) && p.renewed(v.Term.Name) != value.Same {
+	if isReference(v) && !v.Term.Old && p.renewed(v.Term.Name) != value.Same {
 		if verdict := p.decide(p.after.At(v.Term.Name)); verdict.attempted() != Create {
 			return verdict
 		}

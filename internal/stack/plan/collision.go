@@ -37,8 +37,11 @@ const (
 	forGood
 )
 
-// attempted is the action, or what it would be but for a collision.
+// attempted is the action, or what it would be but for a collision or a guard.
 func (v *Verdict) attempted() Action {
+	if v.guard != nil {
+		return v.guard.attempted
+	}
 	if v.collision != nil {
 		return v.collision.attempted
 	}

@@ -28,8 +28,13 @@ func (p *planner) decide(r *eval.Resource) *Verdict {
 func (v *Verdict) settle() {
 	owner := v.Owner()
 	switch {
-	case v.Before == nil:
+	case isUnmanaged(v.After):
+		v.settleUnmanaged()
+		return
+	case v.Before == nil || isUnmanaged(v.Before):
+		v.Before = nil
 		v.Action = Create
+		v.planner.updates.AmendCreation(v)
 		return
 	case owner != nil && (owner.Action == Replace || owner.Action == MayReplace && owner.atRiskAsWhole()):
 		v.mayBeDeleted = owner.mayBeDeleted
@@ -64,7 +69,7 @@ func (v *Verdict) ownCauses() []Cause {
 	}
 
 	v.Compared = true
-	if before.Type() != nil && after.Type() != nil {
+	if before.Type() != nil && after.Type() != nil && !v.isQuietOwner() {
 		causes = append(causes, v.propertyCauses()...)
 	}
 	causes = append(causes, v.nestedTemplateCauses()...)
@@ -95,6 +100,8 @@ func (p *planner) renewed(address string) value.Sameness {
 	}
 	v := p.decide(r)
 	switch {
+	case v.Action == Create && v.mayHaveExisted():
+		return value.Maybe
 	case v.attempted() == Create || v.attempted() == Replace:
 		return value.Different
 	case v.Action == MayReplace && !v.mayBeDeleted && !v.mayOnlyBeRefused():

@@ -50,6 +50,8 @@ func (v *Verdict) conditionCause() (Cause, bool) {
 	switch {
 	case v.Comparer().Compare(was, is) == value.Same:
 		return Cause{}, false
+	case is.Kind != value.Unknown && v.After.Definition.Condition == nil && v.Before.Instance != nil:
+		return Cause{Reason: Reason{Message: "it is created unless it exists"}}, true
 	case is.Kind != value.Unknown:
 		return Cause{Reason: Reason{Message: "its condition is now true, so it is created unless it exists"}}, true
 	}
@@ -57,6 +59,9 @@ func (v *Verdict) conditionCause() (Cause, bool) {
 		Reason:       Reason{Message: "its condition changes, and may now be false", Forces: true},
 		Effect:       schema.MayReplace,
 		Unrestricted: true,
+	}
+	if v.After.Instance != nil {
+		c.Message = "it may no longer be among the instances"
 	}
 	c.Locate(v.planner.blameCondition(v.Before, v.After))
 	return c, true

@@ -13,6 +13,9 @@ type edits struct {
 	// known remembers answers, since all the members of a group ask the same questions.
 	known map[source.Span]*Origin
 	pairs map[*source.File]filePair
+	// folders is set if the modules are folders, and modules then remembers the one that each file is part of.
+	folders bool
+	modules map[*source.File]*folderPair
 }
 
 // filePair is the other version of a file, and the parses of both if they are documents. It is empty if they do not differ.
@@ -22,7 +25,12 @@ type filePair struct {
 }
 
 func newEdits(before, after *eval.Stack) *edits {
-	return &edits{before: before, after: after, known: map[source.Span]*Origin{}, pairs: map[*source.File]filePair{}}
+	e := &edits{before: before, after: after, known: map[source.Span]*Origin{}, pairs: map[*source.File]filePair{}}
+	if before != nil && isFolder(after) {
+		e.folders = true
+		e.modules = map[*source.File]*folderPair{}
+	}
+	return e
 }
 
 // counterpart returns the other version of a file of the stack in, and both parses. All are nil if the file is not edited.
@@ -74,31 +82,49 @@ func (e *edits) remember(span source.Span, find func() source.Span) *Origin {
 // changed returns the edit within a span of the new version, or nil.
 func (e *edits) changed(span source.Span) *Origin {
 	return e.remember(span, func() source.Span {
+		if folder := e.folderOf(span.File, e.after, e.before); folder != nil {
+			return folder.changed(span)
+		}
 		oldFile, doc, oldDoc := e.counterpart(span.File, e.after, e.before)
 		switch {
+		case oldFile == nil && e.isNewEnvironment(span.File):
+			return span
 		case oldFile == nil:
 			return source.Span{}
 		case doc == nil:
 			return firstOtherLine(oldFile.Span(0, len(oldFile.Text)), span, func(line string) string { return line })
 		}
 		path, isKey, ok := doc.Locate(span)
-		old, node := oldDoc.Root.Lookup(path), doc.Root.Lookup(path)
-		switch {
-		case !ok || node == nil:
-		case old == nil && (isKey || node.Style != syntax.Block):
-			return span
-		case old == nil:
-			return keyOf(doc, path)
-		case !isKey && !syntax.Equal(old, node):
-			return narrow(old, node, keyOf(doc, path))
+		if !ok {
+			return source.Span{}
 		}
-		return source.Span{}
+		return changedAt(oldDoc.Root.Lookup(path), doc, path, span, isKey)
 	})
+}
+
+// changedAt returns the edit in the key or the node at a path, given its old version, which may be nil.
+func changedAt(old *syntax.Node, doc *syntax.Document, path []string, span source.Span, isKey bool) source.Span {
+	switch node := doc.Root.Lookup(path); {
+	case node == nil:
+	case old == nil && (isKey || node.Style != syntax.Block):
+		return span
+	case old == nil:
+		return keyOf(doc, path)
+	case !isKey && !syntax.Equal(old, node):
+		return narrow(old, node, keyOf(doc, path))
+	}
+	return source.Span{}
 }
 
 // removed returns the place in the new version where a span of the old version was taken away or changed, or nil.
 func (e *edits) removed(span source.Span) *Origin {
 	if !span.Valid() {
+		return nil
+	}
+	if folder := e.folderOf(span.File, e.before, e.after); folder != nil {
+		if edit := folder.removed(span); edit.Valid() {
+			return &Origin{Edit: edit}
+		}
 		return nil
 	}
 	newFile, oldDoc, doc := e.counterpart(span.File, e.before, e.after)
@@ -107,22 +133,26 @@ func (e *edits) removed(span source.Span) *Origin {
 	}
 	return e.remember(span, func() source.Span {
 		path, isKey, _ := oldDoc.Locate(span)
-		old, node := oldDoc.Root, doc.Root
-		for i := range path {
-			inner := node.Lookup(path[i : i+1])
-			if inner == nil || len(node.Items) < len(old.Items) {
-				return keyOf(doc, path[:i])
-			}
-			old, node = old.Lookup(path[i:i+1]), inner
-			if old == nil {
-				return source.Span{}
-			}
+		return removedAt(oldDoc.Root, doc.Root, path, isKey, func(at []string) source.Span { return keyOf(doc, at) })
+	})
+}
+
+// removedAt follows a path through both versions of a node. Key gives the nearest key on a path in the new one.
+func removedAt(old, node *syntax.Node, path []string, isKey bool, key func(path []string) source.Span) source.Span {
+	for i := range path {
+		inner := node.Lookup(path[i : i+1])
+		if inner == nil || len(node.Items) < len(old.Items) {
+			return key(path[:i])
 		}
-		if isKey || syntax.Equal(old, node) {
+		old, node = old.Lookup(path[i:i+1]), inner
+		if old == nil {
 			return source.Span{}
 		}
-		return narrow(old, node, keyOf(doc, path))
-	})
+	}
+	if isKey || syntax.Equal(old, node) {
+		return source.Span{}
+	}
+	return narrow(old, node, key(path))
 }
 
 // kept returns where the new version has the name of a resource of either version, if it does.

@@ -67,7 +67,7 @@ func findings(verdicts []*Verdict) []model.Diagnostic {
 			c := &v.Causes[i]
 			k := key{whole[c.Edit], v.Action == Forbidden && v.Witness == nil}
 			rule, earlier := ruleFor(v, c), harms[k]
-			if rule == "" || len(earlier) > 0 && earlier[len(earlier)-1].Verdict == v {
+			if rule == "" || v.isQuietOwner() || len(earlier) > 0 && earlier[len(earlier)-1].Verdict == v {
 				continue
 			}
 			if earlier == nil {
@@ -135,7 +135,7 @@ func finding(edit source.Span, harms []harm) model.Diagnostic {
 	lead := kinds[0][0]
 	d := model.Diagnostic{
 		Rule: lead.reportedRule(), Severity: model.Warning, Span: edit,
-		Address: lead.resource().Address, Property: lead.cause.Property, Where: lead.Witness.values(),
+		Address: lead.Address(), Property: lead.cause.Property, Where: lead.Witness.values(),
 	}
 	switch {
 	case d.Rule == model.RuleForbiddenUpdate:
@@ -145,6 +145,7 @@ func finding(edit source.Span, harms []harm) model.Diagnostic {
 	}
 	d.Related = append(notesElsewhere(lead.cause.Chain, edit), lead.Witness.notes()...)
 	d.Message = message(kinds)
+	d.Fixes = fixesOf(harms)
 	const mostNoted = 12
 	for _, kind := range kinds[1:min(len(kinds), 1+mostNoted)] {
 		h := kind[0]
@@ -160,6 +161,19 @@ func finding(edit source.Span, harms []harm) model.Diagnostic {
 	return d
 }
 
+// fixesOf lists the fixes of some harms, each once.
+func fixesOf(harms []harm) (fixes []model.Fix) {
+	const mostFixes = 8
+	for _, h := range harms {
+		for _, fix := range h.cause.Fixes {
+			if len(fixes) < mostFixes && !slices.ContainsFunc(fixes, func(f model.Fix) bool { return slices.Equal(f.Edits, fix.Edits) }) {
+				fixes = append(fixes, fix)
+			}
+		}
+	}
+	return fixes
+}
+
 // notesElsewhere leaves out the notes on the line of a finding, which would only repeat it.
 func notesElsewhere(notes []model.Related, at source.Span) (kept []model.Related) {
 	for _, step := range notes {
@@ -173,7 +187,7 @@ func notesElsewhere(notes []model.Related, at source.Span) (kept []model.Related
 func (p *planner) loss(h harm) model.Loss {
 	r := h.resource()
 	loss := model.Loss{
-		Address: r.Address, Type: typeName(r), Span: r.Span, Chain: h.cause.Chain,
+		Address: h.Address(), Type: typeName(r), Span: r.Span, Chain: h.cause.Chain,
 		Stateless: h.stake.Weight == schema.Stateless && !h.cause.fails,
 	}
 	loss.WrittenAddress, loss.WrittenType = asWritten(r)

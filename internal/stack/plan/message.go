@@ -9,12 +9,12 @@ import (
 
 // names quotes the addresses of some resources that are alike.
 func names(kind []harm) string {
-	first := model.Quote(kind[0].resource().Address)
+	first := model.Quote(kind[0].Address())
 	switch len(kind) {
 	case 1:
 		return first
 	case 2:
-		return first + " and " + model.Quote(kind[1].resource().Address)
+		return first + " and " + model.Quote(kind[1].Address())
 	}
 	return fmt.Sprintf("%s and %d more like it", first, len(kind)-1)
 }
@@ -26,6 +26,8 @@ func (h harm) outcome() string {
 	switch {
 	case h.rule == model.RuleForbiddenUpdate && certain && h.attempted() == Replace:
 		return "cannot be replaced" + h.Witness.clause()
+	case h.rule == model.RuleForbiddenUpdate && certain && h.attempted() == Delete:
+		return "cannot be deleted" + h.Witness.clause()
 	case h.rule == model.RuleForbiddenUpdate && certain:
 		return "cannot be updated" + h.Witness.clause()
 	case h.isRefusal():
@@ -56,8 +58,10 @@ func (h harm) outcome() string {
 // consequence follows the outcome, for one resource or for several alike.
 func (h harm) consequence(several bool) string {
 	switch {
+	case h.guard != nil:
+		return ", as " + h.guard.key + " makes the plan fail"
 	case h.rule == model.RuleForbiddenUpdate && !h.Witness.undecided():
-		return ", so the stack will fail midway"
+		return h.planner.updates.Wording().Fails
 	case h.isRefusal() || h.cause.loses != "":
 		return ""
 	case h.cause.fails:

@@ -11,15 +11,20 @@ import (
 
 // keyOf is the nearest key on a path, or the first line.
 func keyOf(doc *syntax.Document, path []string) source.Span {
+	if len(doc.Root.Pairs) > 0 {
+		return keyWithin(doc.Root, path, doc.Root.Pairs[0].Key)
+	}
+	return keyWithin(doc.Root, path, doc.File.Line(1))
+}
+
+// keyWithin is the nearest key on a path from a node, if there is one.
+func keyWithin(node *syntax.Node, path []string, otherwise source.Span) source.Span {
 	for length := len(path); length > 0; length-- {
-		if pair := doc.Root.Lookup(path[:length-1]).Pair(path[length-1]); pair != nil {
+		if pair := node.Lookup(path[:length-1]).Pair(path[length-1]); pair != nil {
 			return pair.Key
 		}
 	}
-	if len(doc.Root.Pairs) > 0 {
-		return doc.Root.Pairs[0].Key
-	}
-	return doc.File.Line(1)
+	return otherwise
 }
 
 // narrow finds the first place in a node that differs from its old version; key is the place to use if something was only removed.

@@ -25,8 +25,10 @@ type planner struct {
 	forced        Forced
 	focus         focus
 	comparer      *value.Comparer
-	edits         *edits
-	secrets       *secrets
+	// spelling compares values without regard to what the update does to the resources that they come from.
+	spelling *value.Comparer
+	edits    *edits
+	secrets  *secrets
 
 	// decided holds the verdicts of the new version's resources, and listed those of either version that are not None.
 	decided map[*eval.Resource]*Verdict
@@ -51,6 +53,7 @@ type Forced func(address string, t *schema.Type) *schema.Impact
 // Compare plans the update to a stack from its Input.Previous, which gives nil for a new stack.
 // Forced and search may be nil.
 func Compare(after *eval.Stack, updates Updates, forced Forced, search Search) (Result, []model.Diagnostic) {
+	after.PairUp()
 	p := newPlanner(after, updates, forced)
 	p.listed = p.walk(p.before, after, nil)
 	p.findRenames()
@@ -58,14 +61,18 @@ func Compare(after *eval.Stack, updates Updates, forced Forced, search Search) (
 
 	var result Result
 	for _, v := range p.listed {
-		result.Changes = append(result.Changes, v.change())
+		if !v.isQuietOwner() {
+			result.Changes = append(result.Changes, v.change())
+		}
 	}
 	var elsewhere []*Verdict
 	if search != nil {
 		elsewhere = search(p.listed)
 	}
 	for _, v := range elsewhere {
-		result.Elsewhere = append(result.Elsewhere, v.change())
+		if !v.isQuietOwner() {
+			result.Elsewhere = append(result.Elsewhere, v.change())
+		}
 	}
 	refusals, rejected := p.refusals()
 	result.Rejected = rejected
@@ -88,7 +95,11 @@ func newPlanner(after *eval.Stack, updates Updates, forced Forced) *planner {
 	comparer := updates.Comparer()
 	comparer.Renewed = p.renewed
 	comparer.Revised = p.revised
+	if before != nil && after.Relocates() {
+		comparer.Related = p.related
+	}
 	p.comparer = &comparer
+	p.spelling = &value.Comparer{Related: comparer.Related}
 	return p
 }
 

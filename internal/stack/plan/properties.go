@@ -49,9 +49,9 @@ func bringsAbout(d value.Difference, impact schema.Impact) bool {
 	return slices.Equal(d.Path[:shared], impact.Path[:shared]) && (impact.Uncertain || !d.Uncertain)
 }
 
-// Differences compares the effective properties. Each difference has a path.
+// Differences compares the effective properties, but for those that are ignored. Each difference has a path.
 func (v *Verdict) Differences() []value.Difference {
-	before, after := v.Before.Properties(), v.After.Properties()
+	before, after := v.Before.Properties(), v.After.Planned()
 	found := v.Comparer().Diff(before, after)
 	if !slices.ContainsFunc(found, func(d value.Difference) bool { return len(d.Path) == 0 }) {
 		return found
@@ -82,7 +82,7 @@ func (v *Verdict) Impacts(differences []value.Difference) (impacts []schema.Impa
 	}
 	if (after.Opaque() || before.Opaque()) && len(differences) > 0 {
 		impacts = append(impacts, schema.Impact{
-			Path: differences[0].Path, Effect: schema.MayReplace, Reason: "goes to a type whose inside cannot be seen offline",
+			Path: differences[0].Path, Effect: schema.MayReplace, Reason: v.planner.updates.Wording().UnseenInput,
 		})
 	}
 	if forced := v.planner.forced; forced != nil {

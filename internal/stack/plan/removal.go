@@ -12,13 +12,22 @@ import (
 // removal returns the verdict for a resource that only the old version has. After is the new version of its stack, or nil.
 func (p *planner) removal(r *eval.Resource, after *eval.Stack, owner *Verdict) *Verdict {
 	v := &Verdict{Before: r, planner: p}
+	if owner != nil && owner.Action == Forget {
+		v.Forget(fmt.Sprintf("it is inside %s, which is forgotten", model.Quote(owner.Address())))
+		return v
+	}
 	if owner != nil && (owner.Action == Delete || owner.Action == Replace || after == nil) {
 		return v.removed(owner.causeForContents(), owner.Action != MayReplace)
 	}
 	if r.Member != nil {
 		return v.memberRemoved(after, owner)
 	}
-	if disabled := after.Counterpart(r); disabled != nil {
+	if p.after.Relocates() {
+		if decided := v.instanceRemoved(); decided != nil {
+			return decided
+		}
+	}
+	if disabled := p.successor(r, after); disabled != nil && !exists(disabled) {
 		return v.removed(deletionCause("its condition is now false", p.blameCondition(r, disabled), true), true)
 	}
 	if decided := v.droppedFromLoop(after); decided != nil {
@@ -31,7 +40,7 @@ func (p *planner) removal(r *eval.Resource, after *eval.Stack, owner *Verdict) *
 		return v.removed(p.noLongerGenerated(generation(r), after, firstLine), true)
 	case after.Complete:
 		origin := cmp.Or(p.otherTemplate(after), p.edits.removed(r.Span), firstLine)
-		return v.removed(deletionCause("it is no longer in the template", origin, true), true)
+		return v.removed(deletionCause(p.updates.Wording().Gone, origin, true), true)
 	case after.Template.Transform != model.NoTransform && len(after.Resources.All) > 0:
 		const message = "it is no longer in the template, though an included part may declare it"
 		return v.removed(deletionCause(message, cmp.Or(p.edits.removed(r.Span), firstLine), false), false)

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 
 	"stack-lint/internal/model"
 	"stack-lint/internal/value"
@@ -29,7 +30,7 @@ func (p *planner) findRenames() {
 	}
 	renamed := map[string]*Verdict{}
 	for _, v := range p.listed {
-		if v.Action != Delete || v.Before.Type() == nil {
+		if v.attempted() != Delete || v.Before.Type() == nil {
 			continue
 		}
 		if owner := v.Before.Stack.Owner; owner != nil && renamed[owner.Address] != nil {
@@ -39,7 +40,7 @@ func (p *planner) findRenames() {
 			v.Causes[0].Chain = nil
 			continue
 		}
-		if v.Before.Member != nil || p.edits.removed(v.Before.Span) == nil {
+		if v.Before.Member != nil || p.edits.removed(v.Before.Span) == nil && !v.isRekeyed() {
 			continue
 		}
 		candidates := created[v.Before.Type().Name]
@@ -53,8 +54,14 @@ func (p *planner) findRenames() {
 		}
 	}
 	p.renamed = renamed
+	p.updates.Conclude(p.listed)
 	p.followRenamedSources(renamed)
 	p.blameRenames(renamed)
+}
+
+// isRekeyed reports whether a deleted resource's definition now makes instances under other keys.
+func (v *Verdict) isRekeyed() bool {
+	return v.planner.after.Relocates() && slices.ContainsFunc(v.Siblings(), exists)
 }
 
 // blameRenames counts the edit of a reference that only follows a rename as a part of that rename.
@@ -97,6 +104,9 @@ func (p *planner) explainRename(v *Verdict) {
 		c.Remedy = "keep it where it was"
 	}
 	v.adviseOnRename(c)
+	if v.isRekeyed() {
+		return
+	}
 	// A file that is new holds no edit, but what includes it does.
 	for r := v.renamedTo.After; r != nil && r.Previous() == nil; r = r.Stack.Owner {
 		if p.edits.changed(r.Span) != nil {
@@ -112,6 +122,9 @@ func (p *planner) mostSimilar(deleted *Verdict, candidates []*Verdict) int {
 	best, fewest := -1, 0
 	before := deleted.Before.Properties()
 	for i, candidate := range candidates[:min(len(candidates), mostCandidates)] {
+		if deleted.isRekeyed() && candidate.After.Definition != deleted.Siblings()[0].Definition {
+			continue
+		}
 		written, differing := map[string]bool{}, map[string]bool{}
 		after := candidate.After.Properties()
 		for _, properties := range []*value.Value{before, after} {
@@ -122,6 +135,7 @@ func (p *planner) mostSimilar(deleted *Verdict, candidates []*Verdict) int {
 			}
 		}
 		comparer := p.updates.Comparer()
+		comparer.Related = p.comparer.Related
 		for _, d := range comparer.Diff(before, after) {
 			property := "" // The properties as a whole may differ.
 			if len(d.Path) > 0 {

@@ -18,6 +18,8 @@ const (
 	None Action = iota
 	Create
 	Update
+	// Forget means that the resource leaves the stack, and is not destroyed.
+	Forget
 	MayReplace
 	Replace
 	Delete
@@ -25,7 +27,7 @@ const (
 )
 
 func (a Action) String() string {
-	return [...]string{"none", "create", "update", "may-replace", "replace", "delete", "forbidden"}[a]
+	return [...]string{"none", "create", "update", "forget", "may-replace", "replace", "delete", "forbidden"}[a]
 }
 
 // BaseState says what there was to compare with.
@@ -63,6 +65,8 @@ type Change struct {
 	Partial bool
 	// Blocked marks a resource that is Forbidden because it cannot be created. There is no old one to lose.
 	Blocked bool
+	// Protected marks a resource that is Forbidden because an option of its own refuses its loss, before the update starts.
+	Protected bool
 	// Retained means that a policy spares the cloud's object, or a snapshot of it.
 	Retained bool
 	// RenamedTo is the address of a created resource that looks like this deleted one.
@@ -104,8 +108,9 @@ func typeName(r *eval.Resource) string {
 // change is the verdict as the plan shows it.
 func (v *Verdict) change() Change {
 	r := v.resource()
-	c := Change{Address: r.Address, Type: typeName(r), Action: v.Action, Span: r.Span}
+	c := Change{Address: v.Address(), Type: typeName(r), Action: v.Action, Span: r.Span}
 	c.Generated = generation(r) != nil
+	c.Protected = v.guard != nil
 	c.Routine = v.isRoutine()
 	c.Blocked = v.Action == Forbidden && v.Before == nil
 	for _, cause := range v.Causes {

@@ -54,7 +54,7 @@ func (p *planner) revision(address string, attribute []*value.Value) *Origin {
 
 // blameRevision finds the edit that revises the attribute which a value is, or returns nil.
 func (p *planner) blameRevision(v *value.Value) *Origin {
-	if !v.IsTerm(value.Attribute) {
+	if !v.IsTerm(value.Attribute) || v.Term.Old {
 		return nil
 	}
 	edit := p.revision(v.Term.Name, v.Term.Args)

@@ -58,12 +58,10 @@ func (s *search) pair(before, after *value.Value) *Origin {
 
 // written looks at the value itself, without the way that it came.
 func (s *search) written(before, after *value.Value) *Origin {
-	if upstream := s.upstream(after); upstream != nil && (before == nil || value.Equal(before, after) == value.Same) {
-		leading := upstream.Leading()
-		o := &Origin{Edit: leading.Edit, chain: leading.Chain, upstream: upstream}
-		return o.then(note(after.Span, "this refers to %s, %s", model.Quote(upstream.After.Address), upstream.fate()))
+	if upstream := s.upstream(after); upstream != nil && (before == nil || s.spelling.Compare(before, after) == value.Same) {
+		return upstream.PassedOn(after.Span)
 	}
-	if before == nil || value.Equal(before, after) == value.Same {
+	if before == nil || s.spelling.Compare(before, after) == value.Same {
 		if o := s.blameRevision(after); o != nil {
 			return o
 		}

@@ -51,6 +51,9 @@ func (v *Verdict) retention() *retention {
 	if v.Action == Update || v.attached {
 		return nil
 	}
+	if v.retainedBy != "" {
+		return &retention{key: v.retainedBy}
+	}
 	if owner := v.Leading().owner; owner != nil {
 		if kept := owner.retention(); kept != nil && !kept.snapshot {
 			return &retention{owner: owner.Before.Address}

@@ -91,6 +91,7 @@ func (v *Verdict) writtenDifferences() []value.Difference {
 		return value.NewMap()
 	}
 	differences := v.Comparer().Diff(written(v.Before), written(v.After))
+	differences = slices.DeleteFunc(differences, func(d value.Difference) bool { return v.After.Ignores(d.Path) })
 	for i := range differences {
 		if len(differences[i].Path) == 0 {
 			differences[i].Path = []string{string(model.RoleProperties)}
@@ -133,7 +134,7 @@ func (v *Verdict) amendOpaque() {
 	case v.Action != MayReplace:
 		// The edit leaves it alone, or its fate is certain.
 	case isTemplate:
-		v.leaveUnexamined("the template of %s cannot be read, so what the edit does inside it is not known")
+		v.leaveUnexamined(v.planner.updates.Wording().UnseenModule)
 	default:
 		v.leaveUnexamined("%s has the unknown type %s, so what the edit does to it is not known", resolution.Target.Brief())
 	}

@@ -31,6 +31,41 @@ type Updates interface {
 	Claims(r *eval.Resource) []rule.Claim
 	// ReplacePolicy returns the version of a resource, and its key, whose policy can spare it when it is replaced.
 	ReplacePolicy(v *Verdict) (*eval.Resource, model.Role)
+
+	// AmendCreation has the last word on a resource that only the new version has, and AmendRemoval on one that only
+	// the old version has.
+	AmendCreation(v *Verdict)
+	AmendRemoval(v *Verdict)
+	// AmendUnmanaged has the last word on a look-up of the new version. Its Before may be nil.
+	AmendUnmanaged(v *Verdict)
+	// SameLookup reports whether two look-ups that are not paired give the same result.
+	SameLookup(before, after *eval.Resource, comparer *value.Comparer) bool
+	// Conclude may reword the causes once all verdicts are in, and renames have been found.
+	Conclude(listed []*Verdict)
+	// ListsOwners reports whether a resource that only stands for a nested template is a change of its own.
+	ListsOwners() bool
+	// Wording gives the platform's words.
+	Wording() *Wording
+}
+
+// Wording holds the phrases that differ by platform. Each %s is a quoted address.
+type Wording struct {
+	// Gone is the cause of a deletion.
+	Gone string
+	// Fails follows "cannot be updated".
+	Fails string
+	// OtherModule is the note on an owner that names another module.
+	OtherModule string
+	// UnseenModule says why an owner is not examined, and UnseenInput follows the name of a property that it is given.
+	UnseenModule, UnseenInput string
+}
+
+var usualWording = Wording{
+	Gone:         "it is no longer in the template",
+	Fails:        ", so the stack will fail midway",
+	OtherModule:  "%s now uses another template",
+	UnseenModule: "the template of %s cannot be read, so what the edit does inside it is not known",
+	UnseenInput:  "goes to a type whose inside cannot be seen offline",
 }
 
 // Defaults has the methods of Updates for which there is a usual answer.
@@ -66,3 +101,27 @@ func (Defaults) Claims(*eval.Resource) []rule.Claim { return nil }
 func (Defaults) ReplacePolicy(v *Verdict) (*eval.Resource, model.Role) {
 	return v.Before, model.RoleDeletionPolicy
 }
+
+// AmendCreation changes nothing.
+func (Defaults) AmendCreation(*Verdict) {}
+
+// AmendRemoval changes nothing.
+func (Defaults) AmendRemoval(*Verdict) {}
+
+// AmendUnmanaged changes nothing.
+func (Defaults) AmendUnmanaged(*Verdict) {}
+
+// SameLookup goes by the type and the arguments.
+func (Defaults) SameLookup(before, after *eval.Resource, comparer *value.Comparer) bool {
+	return before.Type() != nil && after.Type() != nil && before.Type().Name == after.Type().Name &&
+		comparer.Compare(before.Properties(), after.Properties()) == value.Same
+}
+
+// Conclude changes nothing.
+func (Defaults) Conclude([]*Verdict) {}
+
+// ListsOwners lists them.
+func (Defaults) ListsOwners() bool { return true }
+
+// Wording speaks of templates.
+func (Defaults) Wording() *Wording { return &usualWording }

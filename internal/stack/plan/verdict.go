@@ -31,6 +31,10 @@ type Verdict struct {
 	attached bool
 	// collision is set if the action is Forbidden because another resource holds what this one claims.
 	collision *collision
+	// guard is set if the action is Forbidden because the resource is protected.
+	guard *guard
+	// retainedBy is the key of an option that spares the old object.
+	retainedBy string
 	// revisions keeps the answers of Updates.Revises, by the attribute's path.
 	revisions map[string]*Origin
 }
@@ -43,6 +47,8 @@ type Cause struct {
 	Refusal bool
 	// Unrestricted marks a replacement that the engine only finds necessary once it has begun to update the resource.
 	Unrestricted bool
+	// Fixes are the edits that carry out the Remedy.
+	Fixes []model.Fix
 
 	// change is the Message without its subject, the Property: "changes from 1 to 2".
 	change string
@@ -121,9 +127,13 @@ func (v *Verdict) mayOnlyBeRefused() bool {
 // fate completes `"name", ...`.
 func (v *Verdict) fate() string {
 	switch {
+	case isUnmanaged(v.resource()) && v.Action == Replace:
+		return "which is only read during the update"
+	case isUnmanaged(v.resource()):
+		return "whose result may change"
 	case v.attempted() == Create:
 		return "which is new"
-	case v.Action == Delete:
+	case v.attempted() == Delete:
 		return "which is deleted"
 	case v.mayBeDeleted:
 		return "which may be deleted"

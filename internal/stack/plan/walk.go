@@ -8,6 +8,7 @@ import (
 
 	"stack-lint/internal/model"
 	"stack-lint/internal/stack/eval"
+	"stack-lint/internal/value"
 )
 
 // exists reports whether there is such a resource, and its conditions may let it be.
@@ -18,19 +19,23 @@ func (p *planner) walk(before, after *eval.Stack, owner *Verdict) (listed []*Ver
 	var verdicts []*Verdict
 	if after != nil {
 		for _, r := range after.Resources.All {
-			if p.focus.takesIn(r.Path) && exists(r) {
+			if p.focus.takesIn(r.Path) && exists(r) && !isUnmanaged(r) {
 				verdicts = append(verdicts, p.decide(r))
 			}
 		}
 	}
 	if before != nil {
 		for _, r := range before.Resources.All {
-			if p.focus.takesIn(r.Path) && exists(r) && !exists(after.Counterpart(r)) && !p.stopped() {
-				verdicts = append(verdicts, p.removal(r, after, owner))
+			if p.focus.takesIn(r.Path) && exists(r) && p.isRemoved(r, after) && !p.stopped() {
+				v := p.removal(r, after, owner)
+				if v.Action != None {
+					p.updates.AmendRemoval(v)
+				}
+				verdicts = append(verdicts, v)
 			}
 		}
 	}
-	slices.SortFunc(verdicts, func(a, b *Verdict) int { return compareNames(a.resource().Name, b.resource().Name) })
+	slices.SortFunc(verdicts, func(a, b *Verdict) int { return compareResources(a.resource(), b.resource()) })
 	for _, v := range verdicts {
 		inside := p.walkInside(v)
 		if v.Action == None && len(inside) > 0 {
@@ -44,6 +49,21 @@ func (p *planner) walk(before, after *eval.Stack, owner *Verdict) (listed []*Ver
 		}
 	}
 	return listed
+}
+
+// successor returns the new version of an old resource, whose condition may be false, or nil.
+// After is the new version of its stack, or nil.
+func (p *planner) successor(r *eval.Resource, after *eval.Stack) *eval.Resource {
+	if p.after.Relocates() {
+		return p.after.Find(r)
+	}
+	return after.Counterpart(r)
+}
+
+// isRemoved reports whether the engine manages a resource of the old version, and no longer does in the new one.
+func (p *planner) isRemoved(r *eval.Resource, after *eval.Stack) bool {
+	successor := p.successor(r, after)
+	return !isUnmanaged(r) && (!exists(successor) || isUnmanaged(successor))
 }
 
 func (p *planner) walkInside(v *Verdict) []*Verdict {
@@ -63,6 +83,16 @@ func (p *planner) walkInside(v *Verdict) []*Verdict {
 		return nil
 	}
 	return p.walk(before, after, v)
+}
+
+// compareResources sorts by name, and the instances of a definition by their numbers.
+func compareResources(a, b *eval.Resource) int {
+	if a.Instance != nil && b.Instance != nil && a.Definition.Name == b.Definition.Name {
+		if i, j := a.Instance.Index, b.Instance.Index; i.Is(value.Int) && j.Is(value.Int) {
+			return cmp.Compare(i.Int, j.Int)
+		}
+	}
+	return compareNames(a.Name, b.Name)
 }
 
 // compareNames puts members first, in the order of their numbers.

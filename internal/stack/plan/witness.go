@@ -34,8 +34,9 @@ type Search func(defaults []*Verdict) []*Verdict
 // Verdicts plans a stack without wording anything, and returns the verdicts that are not None. With a focus it
 // looks only at those resources, at what holds them and at what they hold, in every member of a group.
 func Verdicts(after *eval.Stack, updates Updates, focus []model.Address) []*Verdict {
+	after.PairUp()
 	p := newPlanner(after, updates, nil)
-	p.focus = newFocus(focus)
+	p.focus = newFocus(p.withDestinations(focus))
 	p.listed = p.walk(p.before, after, nil)
 	p.findRenames()
 	p.findCollisions()
@@ -45,24 +46,43 @@ func Verdicts(after *eval.Stack, updates Updates, focus []model.Address) []*Verd
 // A focus is a tree of the steps that lead to some resources. Nil takes in everything.
 type focus map[model.Step]focus
 
+// withDestinations adds the addresses to which the old resources at some addresses are moved.
+func (p *planner) withDestinations(addresses []model.Address) []model.Address {
+	if addresses == nil || !p.after.Relocates() {
+		return addresses
+	}
+	addresses = slices.Clone(addresses)
+	old := newFocus(addresses)
+	for _, moved := range p.after.Relocated() {
+		if old.takesIn(moved.Path) {
+			addresses = append(addresses, p.after.Destination(moved))
+		}
+	}
+	return addresses
+}
+
 func newFocus(addresses []model.Address) focus {
 	if addresses == nil {
 		return nil
 	}
 	root := focus{}
 	for _, address := range addresses {
-		root.add(address.AnyMember())
+		root.add(address)
 	}
 	return root
 }
 
+// anyKey is the step that stands for all the members of a group, or all the instances of a definition.
+func anyKey(step model.Step) model.Step { return model.Step{Name: step.Name} }
+
 func (f focus) add(address model.Address) {
-	inner, known := f[address[0]]
+	step := anyKey(address[0])
+	inner, known := f[step]
 	switch {
 	case len(address) == 1:
-		f[address[0]] = nil
+		f[step] = nil
 	case !known:
-		f[address[0]] = focus{}
+		f[step] = focus{}
 		f.add(address)
 	case inner != nil:
 		inner.add(address[1:])
@@ -74,9 +94,7 @@ func (f focus) takesIn(address model.Address) bool {
 		if f == nil {
 			return true
 		}
-		if step.Key != "" {
-			step.Key = "*"
-		}
+		step = anyKey(step)
 		inner, known := f[step]
 		if !known {
 			return false

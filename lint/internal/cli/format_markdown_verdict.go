@@ -15,6 +15,7 @@ var verdictVerbs = []struct {
 	verb string
 }{
 	{engine.Forbidden, "fails midway at"},
+	{protected, "is refused for"},
 	{engine.Delete, "deletes"},
 	{engine.Replace, "replaces"},
 	{rebuild, "wipes"},

@@ -24,14 +24,19 @@ type action struct {
 // rebuild is the update that wipes a resource.
 const rebuild engine.Action = "rebuild"
 
+// protected is the forbidden loss of a resource that guards itself.
+const protected engine.Action = "protected"
+
 // actions are in order of harm.
 var actions = []action{
 	{engine.Create, "+", green, "will be created", "to create", ""},
 	{engine.Update, "~", cyan, "will be updated in place", "to update", ""},
+	{engine.Forget, "<", cyan, "will be forgotten, and not destroyed", "to forget", ""},
 	{rebuild, "~!", yellow, "will be rebuilt", "to rebuild", "forces a rebuild"},
 	{engine.MayReplace, "?/+", yellow, "may be replaced", "perhaps to replace", "may force replacement"},
 	{engine.Replace, "-/+", red, "will be replaced", "to replace", "forces replacement"},
 	{engine.Delete, "-", red, "will be deleted", "to delete", ""},
+	{protected, "x", red, "is protected from its loss, so the plan will fail", "forbidden", "forbidden"},
 	{engine.Forbidden, "x", red, "cannot be updated, so the update will fail", "forbidden", "forbidden"},
 }
 
@@ -40,6 +45,9 @@ func harmRank(c *engine.Change) int {
 	kind := c.Action
 	if c.Rebuild && kind == engine.Update {
 		kind = rebuild
+	}
+	if c.Protected {
+		kind = protected
 	}
 	return slices.IndexFunc(actions, func(a action) bool { return a.Action == kind })
 }
@@ -51,7 +59,7 @@ func outcome(c *engine.Change) string {
 	switch {
 	case c.Blocked:
 		return "cannot be created, so the update will fail"
-	case how.Action == engine.Create || how.Action == engine.Update || how.Action == engine.Forbidden:
+	case how.Action == engine.Create || how.Action == engine.Update || c.Action == engine.Forbidden:
 		return text // nothing is lost
 	case c.Partial:
 		return "will be updated, losing " + c.Loses
