@@ -10,7 +10,7 @@ import (
 type Options struct {
 	// Dir is the folder that relative paths start from.
 	Dir string
-	// Platform is "heat" or "aws". Empty means that it is worked out for each template.
+	// Platform is "heat", "aws", "terraform" or "pulumi". Empty means that it is worked out for each template.
 	Platform string
 	// Isolated ignores the configuration file, and every environment but Environments.
 	Isolated bool

@@ -35,10 +35,16 @@ func (c Checker) Check(ctx context.Context, paths []string) (*report.Report, err
 
 // Plan checks a template as a root, and only that.
 func (c Checker) Plan(ctx context.Context, template string) (*report.Report, error) {
-	if c.Snapshot.IsFolder(c.Snapshot.Workspace.Absolute(template)) {
+	if c.isPlainFolder(template) {
 		return nil, fmt.Errorf("%s is a folder; a plan is for one template, or with none for all that the change touches", template)
 	}
 	return c.report(ctx, job.ForPlan, []string{template})
+}
+
+// isPlainFolder reports whether a path is a folder that is no module.
+func (c Checker) isPlainFolder(name string) bool {
+	path := c.Snapshot.Workspace.Absolute(name)
+	return c.Snapshot.IsFolder(path) && c.Snapshot.ProjectOf(path).ModuleAt(path) == nil
 }
 
 func (c Checker) report(ctx context.Context, purpose job.Purpose, paths []string) (*report.Report, error) {
@@ -71,7 +77,8 @@ func (c Checker) Analyse(ctx context.Context, purpose job.Purpose, paths []strin
 			return nil, fmt.Errorf("cannot read the environment %s: %w", w.Relative(path), source.Cause(err))
 		}
 	}
-	if len(paths) == 0 {
+	unnamed := len(paths) == 0
+	if unnamed {
 		paths = []string{w.Options.Dir}
 	}
 	selections, err := c.groupByProject(purpose, paths)
@@ -79,6 +86,7 @@ func (c Checker) Analyse(ctx context.Context, purpose job.Purpose, paths []strin
 		return nil, err
 	}
 	for _, selection := range selections {
+		selection.Unnamed = unnamed
 		if err := selection.Run(ctx, c.Cache); err != nil {
 			return nil, err
 		}
@@ -118,7 +126,7 @@ func (c Checker) groupByProject(purpose job.Purpose, paths []string) ([]*job.Sel
 			byProject[project] = selection
 			selections = append(selections, selection)
 		}
-		if s.IsFolder(path) {
+		if s.IsFolder(path) && purpose != job.ForPlan {
 			selection.Folders = append(selection.Folders, path)
 		} else if !slices.Contains(selection.Files, path) {
 			selection.Files = append(selection.Files, path)

@@ -16,7 +16,7 @@ import (
 // Graph draws a root template's stack with the edit and its losses marked. It also returns the report that Plan gives.
 func (c Checker) Graph(ctx context.Context, template string) (*graph.Picture, *report.Report, error) {
 	w := c.Snapshot.Workspace
-	if c.Snapshot.IsFolder(w.Absolute(template)) {
+	if c.isPlainFolder(template) {
 		return nil, nil, fmt.Errorf("%s is a folder; a graph is of one template", template)
 	}
 	selections, err := c.Analyse(ctx, job.ForPlan, []string{template})

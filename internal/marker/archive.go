@@ -9,7 +9,8 @@
 //	plan         every change, as "ACTION ADDRESS"; also "rejected", "absent" or "broken"
 //	unexamined   all that the check does not examine, as "FILE:LINE: words of the reason"
 //
-// The plan is that of the last of args if it is a template, or else of stack.yaml.
+// The plan is that of the last of args if it is a template or a folder. Otherwise it is that of stack.yaml,
+// Pulumi.yaml or the top folder, whichever is the first to be there.
 // A marker expects a finding on the line above it, and is removed before the file is used:
 //
 //	size: big
@@ -23,6 +24,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -135,14 +137,38 @@ func (a *Archive) takeMarkers(name, text string) string {
 // Template returns the template whose plan the archive gives, and the linter's other arguments.
 func (a *Archive) Template() (name string, flags []string) {
 	if len(a.Args) == 0 {
-		return "stack.yaml", a.Args
+		return a.usualTemplate(), a.Args
 	}
 	last := len(a.Args) - 1
-	isEnvironment := last > 0 && slices.Contains([]string{"-e", "--environment"}, a.Args[last-1])
+	isEnvironment := last > 0 && slices.Contains([]string{"-e", "--environment", "--var-file", "--base-dir"}, a.Args[last-1])
 	text := a.Files[a.Args[last]]
 	isTemplate := strings.Contains(text, "heat_template_version") || strings.Contains(text, "Resources")
+	isTemplate = isTemplate || path.Base(a.Args[last]) == "Pulumi.yaml" || a.hasModule(a.Args[last])
 	if isTemplate && !isEnvironment {
 		return a.Args[last], a.Args[:last]
 	}
-	return "stack.yaml", a.Args
+	return a.usualTemplate(), a.Args
+}
+
+func (a *Archive) usualTemplate() string {
+	_, hasStack := a.Files["stack.yaml"]
+	_, hasProgram := a.Files["Pulumi.yaml"]
+	switch {
+	case !hasStack && hasProgram:
+		return "Pulumi.yaml"
+	case !hasStack && a.hasModule("."):
+		return "."
+	}
+	return "stack.yaml"
+}
+
+// hasModule reports whether a folder holds Terraform files.
+func (a *Archive) hasModule(dir string) bool {
+	for name := range a.Files {
+		extension := path.Ext(strings.TrimSuffix(name, ".json"))
+		if path.Dir(name) == path.Clean(dir) && (extension == ".tf" || extension == ".tofu") {
+			return true
+		}
+	}
+	return false
 }

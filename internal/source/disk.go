@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"unsafe"
 
@@ -64,6 +65,9 @@ func (Disk) ReadRegular(path string) (*File, error) {
 
 // List implements FS.
 func (Disk) List(dir string) ([]string, error) {
+	if top, isTree := CutTree(dir); isTree {
+		return listTree(top)
+	}
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(diskError(dir, err), fs.ErrNotExist) {
 		return nil, diskError(dir, err)
@@ -76,6 +80,33 @@ func (Disk) List(dir string) ([]string, error) {
 	}
 	return paths, nil
 }
+
+// mostInTree bounds the files under a folder that are listed.
+const mostInTree = 20_000
+
+// listTree follows no link to a folder, and leaves out git's own.
+func listTree(top string) (paths []string, _ error) {
+	err := filepath.WalkDir(ListingPath(top), func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && entry.Name() == ".git":
+			return filepath.SkipDir
+		case len(paths) == mostInTree:
+			return errTooManyFiles
+		case !entry.IsDir():
+			paths = append(paths, path)
+		}
+		return nil
+	})
+	if err != nil && !errors.Is(diskError(top, err), fs.ErrNotExist) {
+		return nil, diskError(top, err)
+	}
+	slices.Sort(paths)
+	return paths, nil
+}
+
+var errTooManyFiles = fmt.Errorf("it holds more than %d files", mostInTree)
 
 func diskError(path string, err error) error {
 	switch {

@@ -22,10 +22,5 @@ func (r RenamedFolder) List(dir string) ([]string, error) {
 	if !Within(r.New, dir) {
 		return r.Base.List(dir)
 	}
-	paths, err := r.Base.List(filepath.Join(r.Old, dir[len(r.New):]))
-	renamed := make([]string, len(paths))
-	for i, path := range paths {
-		renamed[i] = filepath.Join(dir, filepath.Base(path))
-	}
-	return renamed, err
+	return ListAs(r.Base.List, filepath.Join(r.Old, dir[len(r.New):]), dir)
 }

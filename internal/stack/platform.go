@@ -24,6 +24,8 @@ type Platform struct {
 	NamesEnvironment func(path string) bool
 	// Recognize says what a file is. The platforms are asked in order, and the first that knows it counts.
 	Recognize func(f *sniff.File) sniff.Class
+	// Folders is set if a module is a folder. Such a platform knows its files by their names, and is asked first.
+	Folders *Folders
 	// Guest is set if the platform also reads the templates that another calls shared.
 	Guest *Guest
 

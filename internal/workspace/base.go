@@ -130,7 +130,13 @@ func (p *Project) openFolder(name string) (*OldVersion, error) {
 		paths, _, _ := project.Walk(oldDir, math.MaxInt)
 		return moreslices.Map(paths, func(path string) string { return counterpart(path, oldDir, newDir) })
 	})
-	listFolder := func(dir string) ([]string, error) { return source.ListAmong(dir, slices.Values(list())), nil }
+	listFolder := func(dir string) ([]string, error) {
+		paths, err := source.ListAs(source.Disk{}.List, counterpart(dir, newDir, oldDir), dir)
+		if len(paths) == 0 && !source.Within(newDir, dir) {
+			return p.Files.List(dir)
+		}
+		return paths, err
+	}
 	old.setFiles(funcFS{read, listFolder}, list)
 	return old, nil
 }
@@ -173,7 +179,7 @@ func (old *OldVersion) setFiles(files source.FS, list func() []string) {
 	old.renames = sync.OnceValue(old.findRenames)
 	old.removed = sync.OnceValue(old.findRemoved)
 	old.former = sync.OnceValue(old.findFormer)
-	old.Files = readOnce(old.project.confine(files))
+	old.Files = readOnce(old.project.confine(old.withDownloads(files)))
 	old.deleted = sync.OnceValue(func() []*project.Entry {
 		var deleted []*project.Entry
 		for _, path := range list() {

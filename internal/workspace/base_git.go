@@ -63,7 +63,13 @@ func (p *Project) openCommit(revision string) (*OldVersion, error) {
 	old := &OldVersion{Name: resolved.name, Commit: resolved.id, project: p}
 	old.Note = cmp.Or(resolved.note, p.unfetchedNote())
 	read := func(path string) (*source.File, error) { return old.readFromCommit(c, path) }
-	old.setFiles(funcFS{read, c.tree.List}, c.tree.Files)
+	list := func(dir string) ([]string, error) {
+		if project.Downloaded(source.ListingPath(dir)) {
+			return c.tree.List(dir)
+		}
+		return p.listInGit(c.tree, dir)
+	}
+	old.setFiles(funcFS{read, list}, c.tree.Files)
 	return old, nil
 }
 
@@ -98,7 +104,9 @@ func (old *OldVersion) readFromCommit(c *commit, path string) (*source.File, err
 	}
 	c.files.Set(path, read)
 	if errors.Is(read.err, fs.ErrNotExist) && old.project.gitIgnores(path) {
-		old.ignored.Set(path, true)
+		if !isLockFile(path) {
+			old.ignored.Set(path, true)
+		}
 		return newFiles.Read(path)
 	}
 	return read.file, read.err

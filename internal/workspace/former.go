@@ -30,7 +30,9 @@ func (old *OldVersion) FormerDeployments(template string) (deployments []project
 		return nil, nil
 	}
 	old.project.Snapshot.WithIndexLock(func() {
-		if root := f.index.Lookup(template); root != nil && root.Kind == sniff.Template {
+		if module := f.index.Module(template); module != nil {
+			deployments = f.index.PairModule(module)
+		} else if root := f.index.Lookup(template); root != nil && root.Kind == sniff.Template {
 			deployments = f.index.Pair(root)
 		}
 	})
@@ -54,7 +56,7 @@ func (old *OldVersion) findFormer() former {
 		if len(f.lapsed) == 0 {
 			return
 		}
-		for _, e := range slices.Concat(now.Entries, old.Deleted()) {
+		for _, e := range slices.Concat(now.Entries, now.ModuleFiles, old.Deleted()) {
 			paths = append(paths, e.File.Path)
 		}
 		slices.Sort(paths)

@@ -43,6 +43,8 @@ func (p *Project) newIndex(paths []string) *project.Index {
 	s := p.Snapshot
 	return project.NewIndex(project.Setup{
 		Cache:      s.Workspace.Parses,
+		Root:       p.Root,
+		Target:     p.target,
 		Entry:      p.Entry,
 		Stated:     func(path string) string { return cmp.Or(p.options().Platform, s.ConfigOf(path).Platform) },
 		Old:        p.oldFile,

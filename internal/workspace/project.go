@@ -179,7 +179,7 @@ func (p *Project) listNew(dir string) ([]string, error) {
 	case err != nil:
 		return nil, source.ReadError(dir, err)
 	case staged != nil:
-		return staged.List(dir)
+		return p.listInGit(staged, dir)
 	}
 	paths, err := p.Snapshot.List(dir)
 	if skipped := p.skippedFiles(); len(skipped) > 0 {

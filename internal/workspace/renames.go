@@ -19,6 +19,9 @@ import (
 // PathOf returns the path that a file of the new version had, which differs if it was renamed, or "" if it is new.
 // Files must not be nil.
 func (old *OldVersion) PathOf(path string) string {
+	if old.project.ModuleAt(path) != nil {
+		return old.pathOfModule(path)
+	}
 	if old.Has(path) {
 		return path
 	}
@@ -66,7 +69,7 @@ func (old *OldVersion) HasFolder(dir string) bool {
 // StandsAlone reports whether a file is an environment that names no other file, and so means the same in any folder.
 func (old *OldVersion) StandsAlone(file *source.File) bool {
 	e := project.NewEntry(file)
-	return e.Kind == sniff.Environment && !old.project.EmptyIndex().NamesFiles(e)
+	return e.Kind == sniff.Environment && (e.InFolder() || !old.project.EmptyIndex().NamesFiles(e))
 }
 
 // Removed returns those of Deleted that were not just moved. The list must not be changed.

@@ -37,7 +37,8 @@ func (s *Selection) readConfiguredStacks() error {
 			if err := s.checkFilesOf(stated); err != nil && s.Selects(path) {
 				return err
 			}
-			if s.Project.Has(stated.Template) {
+			stated = asModule(stated)
+			if s.Project.ModuleAt(stated.Template) != nil || s.Project.Has(stated.Template) {
 				s.configured[stated.Template] = append(s.configured[stated.Template], stated)
 			}
 		}
@@ -48,6 +49,9 @@ func (s *Selection) readConfiguredStacks() error {
 // checkFilesOf returns an error for the first file of a configured stack that cannot be read.
 func (s *Selection) checkFilesOf(stated project.Stack) error {
 	for _, path := range append([]string{stated.Template}, stated.Environments...) {
+		if path == stated.Template && s.Project.ModuleAt(path) != nil {
+			continue
+		}
 		if _, err := s.Project.Files.Read(path); err != nil && !errors.Is(err, source.ErrTooLarge) {
 			message := fmt.Sprintf("cannot read %s: %v", s.relative(path), source.Cause(err))
 			return &workspace.ConfigError{Span: stated.Spans[path], Message: message}
@@ -59,8 +63,8 @@ func (s *Selection) checkFilesOf(stated project.Stack) error {
 // pathsUnderEachConfig returns paths that lead to every configuration in the project. Around a few named
 // files the listing must do, since to look in each folder would take longer than their check.
 func (s *Selection) pathsUnderEachConfig() []string {
-	if len(s.Folders) > 0 || len(s.Index.Entries) == 0 {
-		return pathsOf(s.Index.Entries)
+	if len(s.Folders) > 0 || len(s.Index.Entries)+len(s.Index.ModuleFiles) == 0 {
+		return pathsOf(slices.Concat(s.Index.Entries, s.Index.ModuleFiles))
 	}
 	candidates, _ := s.Project.Candidates() // it has succeeded, as the entries came from it
 	configs := moreslices.Filter(candidates, func(path string) bool { return filepath.Base(path) == project.ConfigName })
@@ -74,7 +78,7 @@ func (s *Selection) selectsEnvironmentOf(template string) bool {
 		for _, path := range stated.Environments {
 			environment := s.Index.Lookup(path)
 			included := func(named string) bool { return s.Index.Includes(environment, named) }
-			if s.Selects(path) || environment != nil && slices.ContainsFunc(s.Files, included) {
+			if s.Selects(path) || environment != nil && !environment.InFolder() && slices.ContainsFunc(s.Files, included) {
 				return true
 			}
 		}

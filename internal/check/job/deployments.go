@@ -52,7 +52,7 @@ func (s *Selection) givenEnvironments(template string, entry *project.Entry, nam
 	if chosen, ok := options.EnvironmentsByTemplate[template]; ok {
 		return chosen, true
 	}
-	if len(options.Environments) == 0 {
+	if len(options.Environments) == 0 || !namedAsRoot && len(s.environmentsOfTemplates()) == 0 {
 		return nil, false
 	}
 	if namedAsRoot || entry == nil || options.Isolated {
@@ -67,27 +67,31 @@ func (s *Selection) givenEnvironments(template string, entry *project.Entry, nam
 // newJob returns the job for a stack, with the options' parameters laid over its own.
 func (s *Selection) newJob(stack project.Stack, template *project.Entry, pairing string, namedAsRoot bool) *Job {
 	j := &Job{
-		Stack:           stack,
-		Platform:        s.platformFor(stack, template),
-		Pairing:         pairing,
-		selection:       s,
-		givenParameters: map[string]string{},
+		Stack:     stack,
+		Platform:  s.platformFor(stack, template),
+		Pairing:   pairing,
+		selection: s,
 	}
 	if j.Platform == nil {
 		j.Platform = workspace.PlatformOrDefault("")
 		j.platformIsDefault = true
 	}
-	j.Parameters = map[string]string{}
-	maps.Copy(j.Parameters, stack.Parameters)
-	j.ParameterValues = maps.Clone(stack.ParameterValues)
-	for name, value := range s.options().Parameters {
-		if namedAsRoot || template != nil && s.Index.Declares(template, name) {
+	j.giveParameters(func(name string) bool { return namedAsRoot || template != nil && s.Index.Declares(template, name) })
+	return j
+}
+
+// giveParameters lays those of the options' parameters that are meant for the job over its own.
+func (j *Job) giveParameters(isMeant func(name string) bool) {
+	j.givenParameters = map[string]string{}
+	j.Parameters = maps.Collect(maps.All(j.Parameters))
+	j.ParameterValues = maps.Clone(j.ParameterValues)
+	for name, value := range j.selection.options().Parameters {
+		if isMeant(name) {
 			j.Parameters[name] = value
 			j.givenParameters[name] = value
 			delete(j.ParameterValues, name)
 		}
 	}
-	return j
 }
 
 // platformFor returns the platform of a stack. The entry is nil if the root is not known as a template,

@@ -19,7 +19,7 @@ func (j *Job) findFragment() {
 	if j.Platform.Fragment == nil || j.Template == "" || len(j.Environments) > 0 {
 		return
 	}
-	if file, err := j.project().Files.Read(j.Template); err == nil {
+	if file, err := j.project().Files.Read(j.mainFile()); err == nil {
 		j.otherFragments, j.isFragment = j.Platform.Fragment(file, withinProject{j.project()})
 	}
 }
@@ -73,6 +73,10 @@ func (j *Job) isInOtherFragment(name string) bool {
 
 // markFragment says that the plan of an edited part is not that of its stack.
 func (j *Job) markFragment() {
+	if j.isFragment && j.isModule() && j.edited() {
+		const why = "a tool adds other files to this folder, which is planned without them"
+		j.Unexamined = append(j.Unexamined, model.Unexamined{Path: j.mainFile(), Why: why})
+	}
 	if file := j.Reads[j.Template]; j.isFragment && file != nil && isEdited(j.Old, file) {
 		const why = "this file is a part of a template that a tool puts together, and is planned without the other parts"
 		j.Unexamined = append(j.Unexamined, model.Unexamined{Path: j.Template, Why: why})

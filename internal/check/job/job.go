@@ -37,6 +37,10 @@ type Job struct {
 	Unexamined []model.Unexamined
 
 	selection *Selection
+	// firstFile is one of the files of Template, if that is a folder.
+	firstFile string
+	// namesForOthers are those that the inferred environments of a module set for other modules.
+	namesForOthers []string
 	// pairedByName is the inferred environment that bears the template's name, if there is one.
 	pairedByName string
 	// givenParameters are those that the options give, which apply to both versions.
@@ -87,7 +91,7 @@ func (j *Job) mainFile() string {
 	if j.Template == "" {
 		return j.Environments[0]
 	}
-	return j.Template
+	return cmp.Or(j.firstFile, j.Template)
 }
 
 // run sets the job's Result, from the cache if that has one which still holds.
@@ -139,7 +143,7 @@ func (j *Job) prepare() error {
 		j.Request.Old = j.oldStack()
 		j.lostEnvironments = j.findLostEnvironments()
 		if j.selection.InsistsOn(j.Template) {
-			return old.CheckCovers(j.Template, j.Environments)
+			return old.CheckCovers(j.mainFile(), j.Environments)
 		}
 	}
 	return nil
@@ -208,6 +212,7 @@ func (j *Job) ParsedAll() bool {
 // Findings returns a new list of the result's findings, and of those about the job's settings and schema files.
 func (j *Job) Findings() []model.Diagnostic {
 	found := slices.Concat(j.Diagnostics, j.schemaFaults, j.exportFindings, j.filterWarnings())
+	found = slices.DeleteFunc(found, func(d model.Diagnostic) bool { return j.isNotOurs(&d) })
 	for i := range found {
 		j.moveToConfigEdit(&found[i])
 		j.nameAllVersionKeys(&found[i])
@@ -227,7 +232,11 @@ func (j *Job) paths() []string {
 	paths := slices.Collect(maps.Keys(j.Reads))
 	if j.Request.Old != nil && j.Old.Files != nil {
 		paths = append(paths, j.Request.Old.Environments...)
-		paths = append(paths, j.Request.Old.Template)
+		if j.isModule() {
+			paths = append(paths, source.ListingPath(j.Request.Old.Template))
+		} else {
+			paths = append(paths, j.Request.Old.Template)
+		}
 		paths = append(paths, j.lostEnvironments...)
 		if j.former != nil {
 			paths = slices.AppendSeq(paths, maps.Keys(j.former.File.Reads))

@@ -41,6 +41,7 @@ func (s *Selection) LeftOut() (out LeftOut) {
 			}
 		}
 		out.Unexamined = append(out.Unexamined, s.unreadableFiles()...)
+		out.Unexamined = append(out.Unexamined, s.leftOutOfModules(planned)...)
 		out.Unexamined = append(out.Unexamined, s.unplannedDeployments(planned)...)
 	})
 	out.Unexamined = append(out.Unexamined, s.editedJinjaSources()...)

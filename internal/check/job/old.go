@@ -16,13 +16,18 @@ import (
 // that it had then. Old.Files must not be nil.
 func (j *Job) oldStack() *stack.Version {
 	old := &renamedFiles{old: j.Old, files: j.Old.Files, standIns: map[string]*source.File{}}
-	version := &stack.Version{Template: cmp.Or(old.pathFor(j.Template), j.Template), Parameters: j.Parameters}
+	version := &stack.Version{Parameters: j.Parameters}
+	if j.isModule() {
+		version.Template = j.oldModule(old)
+	} else {
+		version.Template = cmp.Or(old.pathFor(j.Template), j.Template)
+	}
 	lapsed, replacesLapsed := j.lapsedEnvironments()
 	for _, path := range j.Environments {
 		switch before := old.pathFor(path); {
 		case before != "":
 			version.Environments = append(version.Environments, before)
-		case j.Inferred && path != j.pairedByName && !replacesLapsed:
+		case j.Inferred && path != j.pairedByName && !replacesLapsed && !j.continuesDeployment():
 			// This is a new way to deploy the template, and no edit of one that exists.
 			old.standIns[path], _ = j.project().Files.Read(path)
 			version.Environments = append(version.Environments, path)

@@ -22,7 +22,7 @@ type providedNames struct {
 func (s *Selection) findProvidedNames() providedNames {
 	needsEnvironment := func(d model.Diagnostic) bool { return d.NeedsEnvironment }
 	at := slices.IndexFunc(s.Jobs, func(j *Job) bool {
-		return j.Inferred && slices.ContainsFunc(j.Diagnostics, needsEnvironment)
+		return j.Inferred && !j.isModule() && slices.ContainsFunc(j.Diagnostics, needsEnvironment)
 	})
 	if at < 0 {
 		return providedNames{}
@@ -46,7 +46,7 @@ func (s *Selection) findProvidedNames() providedNames {
 		}
 	}
 	for _, e := range oldEntries {
-		if e.Kind == sniff.Environment {
+		if e.Kind == sniff.Environment && !e.InFolder() {
 			for name := range s.Index.Provides(e) {
 				provided.before[name] = true
 			}

@@ -32,11 +32,13 @@ func (s *Selection) firstJobs() (jobs []*Job, pending []*project.Entry, err erro
 	}
 
 	s.addLinkedNames()
+	s.addLinkedModuleFiles()
 
 	var others []string
 	for _, path := range s.Files {
 		switch {
-		case s.isNamedRoot(path):
+		case s.Project.ModuleAt(path) != nil:
+		case project.ModulePlatform(path) == nil && s.isNamedRoot(path):
 			jobs = append(jobs, s.jobsFor(path, true)...)
 		case !s.options().Isolated || s.Purpose == ForEditor:
 			others = append(others, path)
@@ -48,6 +50,9 @@ func (s *Selection) firstJobs() (jobs []*Job, pending []*project.Entry, err erro
 
 	reaching := s.templatesReaching(others)
 	for _, template := range slices.Sorted(maps.Keys(s.configured)) {
+		if s.Project.ModuleAt(template) != nil {
+			continue
+		}
 		if slices.Contains(reaching, s.Index.Lookup(template)) || s.Selects(template) || s.selectsEnvironmentOf(template) {
 			jobs = append(jobs, s.jobsFor(template, false)...)
 		}
@@ -102,6 +107,9 @@ func (s *Selection) passesOver(e *project.Entry) bool {
 // checkNamedFiles refuses a named file that is in neither version, or that cannot be opened.
 func (s *Selection) checkNamedFiles() error {
 	for _, path := range s.Files {
+		if s.Project.ModuleAt(path) != nil {
+			continue
+		}
 		_, err := s.Project.Files.Read(path)
 		// A file that is too large gets a finding.
 		if err == nil || s.Purpose == ForEditor || errors.Is(err, source.ErrTooLarge) {
@@ -127,7 +135,8 @@ const manyNames = 16
 
 // templatesReaching returns the templates that may read, or have read, one of some files or a file in the folders.
 func (s *Selection) templatesReaching(files []string) []*project.Entry {
-	targets := slices.Concat(files, s.templatesDescribedBy(files))
+	scoped := pathsOf(s.Index.ScopedTemplates(slices.Concat(files, s.Folders)))
+	targets := slices.Concat(files, scoped, s.templatesDescribedBy(files))
 	if len(s.Folders) > 0 || len(files) > manyNames {
 		mentioned := s.Index.Preload(s.Selects, s.Folders)
 		known := slices.Concat(mentioned, pathsOf(s.Index.Entries))
@@ -138,7 +147,7 @@ func (s *Selection) templatesReaching(files []string) []*project.Entry {
 	if old == nil || s.Purpose != ForLint {
 		return s.Index.Dependents(targets, nil)
 	}
-	deleted := moreslices.Filter(old.Deleted(), func(e *project.Entry) bool { return s.Selects(e.File.Path) })
+	deleted := moreslices.Filter(old.Deleted(), func(e *project.Entry) bool { return !e.InFolder() && s.Selects(e.File.Path) })
 	includers := s.findOldIncluders(old, slices.Concat(files, pathsOf(deleted)))
 	s.deletedRoots = s.findDeletedRoots(old, deleted)
 	return s.Index.Dependents(slices.Concat(targets, pathsOf(deleted), includers), deleted)
@@ -182,7 +191,7 @@ func (s *Selection) jobsForUnreadFiles() []*Job {
 		}
 	}
 	paths := slices.Clone(s.Files)
-	for _, e := range s.Index.Entries {
+	for _, e := range slices.Concat(s.Index.Entries, s.unpairedModuleFiles()) {
 		path := e.File.Path
 		if e.Kind == sniff.Environment && s.Selects(path) && !slices.Contains(s.Files, path) {
 			paths = append(paths, path)
@@ -209,7 +218,10 @@ func (s *Selection) jobsForLoneEnvironment(e *project.Entry) []*Job {
 		return nil
 	}
 	path := e.File.Path
-	templates := s.Index.CandidateOwners(e)
+	var templates []*project.Entry
+	if !e.InFolder() {
+		templates = s.Index.CandidateOwners(e)
+	}
 	if len(templates) > 0 && !s.options().Isolated && len(s.options().Environments) == 0 {
 		s.Unpaired[e] = templates
 	}
@@ -223,7 +235,7 @@ func (s *Selection) jobsForLoneEnvironment(e *project.Entry) []*Job {
 // standsAlone reports whether a file that no stack has read is to be checked as a template. One that does not look like
 // a template, and so has no entry, is spared if it may be a script that a template includes or once included.
 func (s *Selection) standsAlone(path string, e *project.Entry) bool {
-	if !s.InsistsOn(path) || !s.Project.Has(path) {
+	if !s.InsistsOn(path) || !s.Project.Has(path) || s.belongsWithModules(path) {
 		return false
 	}
 	return e != nil || len(s.oldIncluders) == 0 && len(s.Index.Parents(path)) == 0 && !s.isNamedByLink(path)

@@ -13,6 +13,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -39,13 +40,15 @@ const (
 	ForPlan
 )
 
-// A Selection is the part of a check that lies in one project. The caller fills in the first four fields and calls
+// A Selection is the part of a check that lies in one project. The caller fills in the first five fields and calls
 // Run, which fills in the rest.
 type Selection struct {
 	Project *workspace.Project
 	Purpose Purpose
 	// Files and Folders are the absolute paths that the user named.
 	Files, Folders []string
+	// Unnamed means that the user named nothing, so that the folder is only where to search.
+	Unnamed bool
 
 	// Index has no entries if the named files are the roots and nothing is to be inferred.
 	// Use it only within Snapshot.WithIndexLock.
@@ -67,7 +70,12 @@ type Selection struct {
 	oldIncluders map[string]*project.Entry
 	// deletedRoots are the root templates that only the old version has.
 	deletedRoots []string
-	provided     providedNames
+	// hasNamedModule means that the user named a module as the root, and skippedRoots lie below one.
+	hasNamedModule bool
+	skippedRoots   []string
+	// shrunkFolders are the listing paths of the modules that have lost a selected file, or a call to one.
+	shrunkFolders []string
+	provided      providedNames
 	// gate bounds the memory of the jobs that run side by side.
 	gate *limits.Gate
 }
@@ -121,6 +129,9 @@ func (s *Selection) Run(ctx context.Context, cache *Cache) error {
 		pending = slices.DeleteFunc(pending, func(e *project.Entry) bool { return evaluated[e.File.Path] })
 		jobs = nil
 	}
+	if err := s.runModules(ctx, cache); err != nil {
+		return err
+	}
 	s.snapshot().WithIndexLock(func() {
 		s.checkExports()
 		s.provided = s.findProvidedNames()
@@ -150,7 +161,16 @@ func (s *Selection) runAll(ctx context.Context, cache *Cache, jobs []*Job) error
 
 // concerns reports whether a job read one of the selected files, in either version.
 func (s *Selection) concerns(j *Job) bool {
-	return slices.ContainsFunc(j.paths(), func(path string) bool { return s.Selects(path) || s.oldIncluders[path] != nil })
+	return s.InsistsOn(j.Template) && j.isModule() || slices.ContainsFunc(j.paths(), func(path string) bool {
+		return s.Selects(path) || s.oldIncluders[path] != nil || s.listsDeleted(path)
+	})
+}
+
+// listsDeleted reports whether a path is the listing of a folder that has lost a selected file, or a call to one.
+func (s *Selection) listsDeleted(path string) bool {
+	dir, isListing := strings.CutSuffix(path, string(filepath.Separator))
+	isDeleted := func(named string) bool { return source.Lists(dir, named) && !s.Project.Has(named) }
+	return isListing && (slices.Contains(s.shrunkFolders, path) || slices.ContainsFunc(s.Files, isDeleted))
 }
 
 // DropUnedited leaves out the jobs whose files are all as they are in the base.
@@ -172,6 +192,11 @@ func (s *Selection) Notes() []string {
 	var notes, outsideGit []string
 	for _, path := range s.deletedRoots {
 		notes = append(notes, s.relative(path)+" is deleted; if its stack is deleted too, all its resources are lost")
+	}
+	if len(s.skippedRoots) > 0 {
+		const format = "a folder that is named with values or --isolated is the one root, so those below it, such as %s, " +
+			"are not checked"
+		notes = append(notes, fmt.Sprintf(format, s.relative(s.skippedRoots[0])))
 	}
 	seen := map[*workspace.OldVersion]bool{}
 	for _, j := range s.Jobs {

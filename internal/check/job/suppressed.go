@@ -14,7 +14,7 @@ func (j *Job) Suppresses(d *model.Diagnostic) bool {
 	if !d.Span.Valid() {
 		return false
 	}
-	if j.isDoubtfulInFragment(d) {
+	if j.isDoubtfulInFragment(d) || j.isNotOurs(d) {
 		return true
 	}
 	severity, reported := j.project().Snapshot.ConfigOf(d.Span.File.Path).Severity(d.Rule, d.Severity)

@@ -58,7 +58,7 @@ func (j *Job) rendersFrom(path string) bool {
 func (s *Selection) markIgnoredNamesakes() {
 	unlisted := map[string][]*project.Entry{}
 	for _, j := range s.Jobs {
-		if !j.Inferred || j.Plan == nil || j.Old.Files == nil || s.Purpose != ForPlan && !j.edited() {
+		if !j.Inferred || j.isModule() || j.Plan == nil || j.Old.Files == nil || s.Purpose != ForPlan && !j.edited() {
 			continue
 		}
 		dir := filepath.Dir(j.Template)

@@ -135,6 +135,7 @@ func (b *builder) compareWithBase(selection *job.Selection, base *workspace.OldV
 		return
 	}
 	same := &job.Selection{Purpose: selection.Purpose, Files: base.PathsOf(selection.Files), Folders: selection.Folders}
+	same.Unnamed = selection.Unnamed
 	if checkOld(base, same) {
 		pairWithCheck(byFile, base, same)
 	}

@@ -201,7 +201,7 @@ func (b *builder) recordReads(j *job.Job) {
 		if _, known := b.newFiles[path]; !known || file != nil {
 			b.newFiles[path] = file
 		}
-		if b.checked[path] {
+		if b.checked[path] || project.Downloaded(path) {
 			continue
 		}
 		inStack := path == j.Template || slices.Contains(j.Environments, path) || j.Evaluated[path]

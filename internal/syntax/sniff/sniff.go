@@ -33,7 +33,8 @@ type Class struct {
 	// Deploys marks the file of a deployment tool, which names its template and so needs no pairing. If only reading it
 	// can tell, it is Doubtful, and its Kind may be Other.
 	Deploys bool
-	// Scope is a folder in which such a file may mean a template without spelling its name, or "".
+	// Scope is a folder in which such a file may mean a template without spelling its name, or "". For a template, it is
+	// one in which that may read any file without spelling its name.
 	Scope string
 }
 

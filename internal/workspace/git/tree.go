@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 
@@ -145,7 +146,11 @@ func (t *Tree) List(dir string) ([]string, error) {
 		}
 		return sub.List(dir)
 	}
-	return source.ListAmong(dir, slices.Values(t.Files())), nil
+	top, _ := source.CutTree(dir)
+	files := t.Files()
+	first, _ := slices.BinarySearch(files, source.ListingPath(top))
+	count := sort.Search(len(files)-first, func(i int) bool { return !source.Within(top, files[first+i]) })
+	return source.ListAmong(dir, slices.Values(files[first:first+count])), nil
 }
 
 // Read implements source.FS. The text is as a checkout would write it, as far as that can be told without a filter.

@@ -12,6 +12,9 @@ import (
 
 // Candidate reports whether a file's name suggests a template or an environment, so that discovery should read it.
 func Candidate(path string) bool {
+	if Downloaded(path) {
+		return false
+	}
 	name := filepath.Base(path)
 	isJinjaSource := strings.Contains(name, ".j2.") || strings.Contains(name, ".jinja")
 	if slices.Contains(platform.Extensions(), strings.ToLower(filepath.Ext(name))) {
@@ -30,6 +33,16 @@ func namedAsEnvironment(path string) bool {
 // to a later one that is sure of a deployment tool's file.
 func (e *Entry) classify() {
 	platforms := platform.All()
+	for _, platform := range platforms {
+		if platform.Folders == nil {
+			continue
+		}
+		if class := platform.Recognize(&sniff.File{File: e.File}); class.Kind != sniff.Other {
+			e.Class = class
+			e.Platform = platform
+			return
+		}
+	}
 	f := sniff.At(e.File, func(key string) bool {
 		return slices.ContainsFunc(platforms, func(p *stack.Platform) bool { return p.Grammar().IsVersionKey(key) })
 	})

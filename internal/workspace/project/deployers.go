@@ -2,6 +2,7 @@ package project
 
 import (
 	"path/filepath"
+	"slices"
 
 	"stack-lint/internal/source"
 	"stack-lint/internal/stack"
@@ -27,4 +28,12 @@ func (idx *Index) NearestPlatform(path string) (most *stack.Platform) {
 		}
 	}
 	return most
+}
+
+// ScopedTemplates returns the templates that may read a file, or one in a folder, without spelling its name.
+func (idx *Index) ScopedTemplates(paths []string) []*Entry {
+	return filter(idx.Entries, func(e *Entry) bool {
+		inScope := func(path string) bool { return source.Within(e.Scope, path) }
+		return e.Kind == sniff.Template && e.Scope != "" && !e.Deploys && slices.ContainsFunc(paths, inScope)
+	})
 }

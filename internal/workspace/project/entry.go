@@ -31,6 +31,11 @@ type Entry struct {
 	facts  facts
 
 	markers markerOffsets
+
+	// These are for a file that is InFolder, which is scanned and not parsed.
+	callsOnce, outlineOnce sync.Once
+	calls                  []string
+	outline                stack.Outline
 }
 
 // NewEntry classifies a file by its top-level keys, without parsing it.

@@ -14,6 +14,10 @@ import (
 // Setup is what an Index takes from its surroundings. The functions must be safe for concurrent use.
 type Setup struct {
 	Cache *load.Cache
+	// Root is the project's top folder.
+	Root string
+	// Target returns what a symbolic link leads to, or else the path itself.
+	Target func(path string) string
 	// Stated returns the name of the platform that a flag or the configuration gives to a file, if any.
 	Stated func(path string) string
 	// Entry reads a file. It returns nil if there is none, and may for a file of kind Other.
@@ -40,6 +44,8 @@ type Index struct {
 	// DeploymentFiles may describe stacks. They are sorted, and not all are among Entries.
 	DeploymentFiles []*Entry
 
+	moduleTables
+
 	byPath       map[string]*Entry
 	environments []*Entry
 	// hasTemplates marks the platforms that recognise at least one of the templates.
@@ -62,6 +68,7 @@ type Index struct {
 func NewIndex(setup Setup, paths []string) *Index {
 	idx := &Index{
 		Setup:          setup,
+		moduleTables:   moduleTables{modules: map[string]*Module{}},
 		byPath:         map[string]*Entry{},
 		hasTemplates:   map[*stack.Platform]bool{},
 		mentions:       map[string][]*Entry{},
@@ -83,6 +90,10 @@ func NewIndex(setup Setup, paths []string) *Index {
 			continue
 		}
 		idx.byPath[paths[i]] = e
+		if e.InFolder() {
+			idx.addModuleFile(e)
+			continue
+		}
 		idx.Entries = append(idx.Entries, e)
 		if e.Kind == sniff.Template {
 			idx.hasTemplates[e.Platform] = true

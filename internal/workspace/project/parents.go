@@ -104,7 +104,7 @@ func (idx *Index) Dependents(paths []string, gone []*Entry) []*Entry {
 			e = gone[at]
 		}
 		switch {
-		case e == nil:
+		case e == nil || e.InFolder():
 		case e.Kind == sniff.Template:
 			add([]*Entry{e})
 		default:

@@ -20,10 +20,13 @@ func (idx *Index) PlatformOf(e *Entry) *stack.Platform {
 // Choose returns the platform of a file, given the one that the user stated for it, or nil. One repository may hold
 // stacks for several platforms, so the statement does not count for a file that plainly declares another.
 func (idx *Index) Choose(stated *stack.Platform, e *Entry) *stack.Platform {
+	if stated != nil && stated.Folders != nil {
+		stated = nil // its files are known by their names
+	}
 	switch {
 	case stated == nil && e.Shared:
 		return idx.guessPlatform(e)
-	case stated == nil, e.Kind == sniff.Environment:
+	case stated == nil, e.Kind == sniff.Environment, e.InFolder():
 		return e.Platform
 	case stated != e.Platform && !e.Shared && !stated.Reader.Declares(e.File) && e.Platform.Reader.Declares(e.File):
 		return e.Platform

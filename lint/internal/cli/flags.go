@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"stack-lint/engine"
 	"stack-lint/lint/internal/cloud"
@@ -68,17 +70,25 @@ func addChoice(cmd *cobra.Command, value *string, name, initial, usage string, w
 }
 
 func (f *flags) addPlatform(cmd *cobra.Command) {
-	addChoice(cmd, &f.platform, "platform", "", "use this platform, and do not work it out", "heat", "aws")
+	addChoice(cmd, &f.platform, "platform", "", "use this platform, and do not work it out", "heat", "aws", "terraform", "pulumi")
+}
+
+// otherNames are those by which Terraform's users know some flags.
+var otherNames = map[string]string{"var-file": "environment", "var": "parameter"}
+
+func withOtherNames(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+	return pflag.NormalizedName(cmp.Or(otherNames[name], name))
 }
 
 // add gives a command the flags that check and plan share, in the order of the help.
 func (f *flags) add(cmd *cobra.Command) {
 	set := cmd.Flags()
 	set.SortFlags = false
+	set.SetNormalizeFunc(withOtherNames)
 	set.StringArrayVarP(&f.environments, "environment", "e", nil,
-		"an environment or parameter `FILE`; repeatable, and later ones win")
+		"an environment, parameter or variables `FILE` (also --var-file); repeatable, and later ones win")
 	set.StringArrayVar(&f.parameters, "parameter", nil,
-		"a parameter's `NAME=VALUE` in the old and the new version; repeatable")
+		"a parameter's `NAME=VALUE` in the old and the new version (also --var); repeatable")
 	set.StringArrayVar(&f.oldParameters, "old-parameter", nil,
 		"a parameter's `NAME=VALUE` in the old version alone, to ask what changing it does; repeatable")
 	set.StringVar(&f.revision, "base", "",

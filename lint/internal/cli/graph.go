@@ -26,6 +26,7 @@ func (a *app) graphCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, paths []string) error { return a.graph(cmd, paths, format) },
 	}
 	cmd.Flags().SortFlags = false
+	cmd.Flags().SetNormalizeFunc(withOtherNames)
 	addChoice(cmd, &format, "format", "mermaid", "the output", "mermaid", "dot")
 	shared := a.planCommand()
 	for _, name := range graphFlags {

@@ -1,0 +1,107 @@
+package terraform
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"stack-lint/internal/source"
+	"stack-lint/internal/stack"
+	"stack-lint/internal/syntax/sniff"
+)
+
+// This file tells discovery what Terraform's files are, by their names and by the habits of the people who name them.
+
+var folders = stack.Folders{
+	IsTemplate: isConfigurationFile,
+	Calls:      scanCalls,
+	Outline:    scanOutline,
+	UseOf:      useOfVariablesFile,
+	IsSample:   func(name string) bool { return slices.Contains(sampleFolders, strings.ToLower(name)) },
+	Companion:  companionFile,
+	Downloads:  []string{".terraform", ".terragrunt-cache"},
+	LockFile:   ".terraform.lock.hcl",
+}
+
+// recognize goes by the name, as Terraform does. A file of backend settings has the ending of a variables file.
+func recognize(f *sniff.File) sniff.Class {
+	switch {
+	case isConfigurationFile(f.Path):
+		return sniff.Class{Kind: sniff.Template}
+	case isVariablesFile(f.Path):
+		return sniff.Class{Kind: sniff.Environment, Doubtful: looksLikeBackendSettings(f.File)}
+	}
+	return sniff.Class{}
+}
+
+// isConfigurationFile is false for a hidden file, which Terraform passes over.
+func isConfigurationFile(path string) bool {
+	extension := filepath.Ext(strings.TrimSuffix(path, ".json"))
+	return (extension == ".tf" || extension == ".tofu") && !strings.HasPrefix(filepath.Base(path), ".")
+}
+
+func isVariablesFile(path string) bool {
+	return strings.HasSuffix(strings.TrimSuffix(path, ".json"), ".tfvars")
+}
+
+// stateLocations are the settings by which the common backends say where a state is kept.
+var stateLocations = []string{"bucket", "key", "storage_account_name", "container_name", "conn_str", "dynamodb_table"}
+
+func looksLikeBackendSettings(file *source.File) bool {
+	if strings.Contains(strings.ToLower(filepath.Base(filepath.Dir(file.Path))+"/"+filepath.Base(file.Path)), "backend") {
+		return true
+	}
+	names := scanOutline(file).Names
+	locatesState := func(name string) bool { return slices.Contains(stateLocations, name) }
+	return len(names) <= 8 && slices.ContainsFunc(names, locatesState)
+}
+
+var (
+	sampleFolders = []string{"example", "examples", "_example", "_examples", "test", "tests", "fixtures", "wrappers"}
+	sampleWords   = []string{"example", "sample", "template", "dist"}
+	sharedWords   = []string{"common", "shared", "global", "globals", "base", "defaults", "all", "secret", "secrets"}
+)
+
+func useOfVariablesFile(name string) stack.EnvironmentUse {
+	stem := strings.TrimSuffix(strings.TrimSuffix(path.Base(name), ".json"), ".tfvars")
+	if stem == "terraform" || strings.HasSuffix(stem, ".auto") {
+		return stack.Automatic
+	}
+	stem = strings.ToLower(stem)
+	words := strings.FieldsFunc(stem, func(c rune) bool { return strings.ContainsRune("._-", c) })
+	isSampleWord := func(word string) bool { return slices.Contains(sampleWords, word) }
+	switch {
+	case slices.ContainsFunc(words, isSampleWord), path.Base(path.Dir(name)) == "tests":
+		return stack.NotDeployed
+	case slices.Contains(sharedWords, strings.Trim(stem, "_")):
+		return stack.Shared
+	}
+	return stack.OwnDeployment
+}
+
+const terragruntFile = "terragrunt.hcl"
+
+func companionFile(path string) (is bool, unplanned string) {
+	name := filepath.Base(path)
+	if name == terragruntFile {
+		return true, "Terragrunt's files are not read, so the edit of this one is not planned"
+	}
+	endings := []string{".hcl", ".tftest.json", ".tofutest.json", ".tfbackend", ".tfstate"}
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(name, ending) }), ""
+}
+
+// fragment takes a folder for a part of a module if Terragrunt copies it over another, or adds files to it.
+func fragment(template *source.File, files source.Reader) (others []string, isFragment bool) {
+	settings, err := files.Read(filepath.Join(filepath.Dir(template.Path), terragruntFile))
+	if err != nil {
+		return nil, false
+	}
+	for item := range scanItems(settings.Text) {
+		generates := item.depth == 0 && (item.name == "generate" || item.name == "include")
+		if generates || item.depth == 1 && item.block == "terraform" && item.name == "source" {
+			return nil, true
+		}
+	}
+	return nil, false
+}

@@ -1,0 +1,252 @@
+package project
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"stack-lint/internal/moreslices"
+	"stack-lint/internal/source"
+	"stack-lint/internal/stack"
+	"stack-lint/internal/syntax/sniff"
+)
+
+// This file infers the environments with which a root module is deployed.
+
+// moduleValues holds who owns each environment that is not read with its folder anyway.
+type moduleValues struct {
+	owners map[*Entry][]*Module
+	// owned is sorted by path.
+	owned map[*Module][]*Entry
+}
+
+func (idx *Index) moduleValues() *moduleValues {
+	if idx.values != nil {
+		return idx.values
+	}
+	idx.values = &moduleValues{owners: map[*Entry][]*Module{}, owned: map[*Module][]*Entry{}}
+	for _, env := range idx.ModuleFiles {
+		if env.Kind != sniff.Environment {
+			continue
+		}
+		for _, m := range idx.ModuleOwners(env) {
+			idx.values.owned[m] = append(idx.values.owned[m], env)
+		}
+	}
+	return idx.values
+}
+
+// UseOf says what an environment of a module is for. It is Automatic only beside a module.
+func (idx *Index) UseOf(env *Entry) stack.EnvironmentUse {
+	path := env.File.Path
+	use := env.Platform.Folders.UseOf(filepath.ToSlash(strings.TrimPrefix(path, idx.Root)))
+	if use == stack.Automatic && idx.modules[filepath.Dir(path)] == nil {
+		return stack.OwnDeployment
+	}
+	return use
+}
+
+// ModuleOwners returns the modules that an environment must be passed to. It may be a deleted one. An edit does not
+// undo the pairing: if it leaves the environment without an owner, that stays with the one that it had.
+func (idx *Index) ModuleOwners(env *Entry) []*Module {
+	known := idx.moduleValues().owners
+	owners, found := known[env]
+	if found {
+		return owners
+	}
+	if use := idx.UseOf(env); use == stack.Automatic || use == stack.NotDeployed || idx.Unpairable(env.File.Path) {
+		return nil
+	}
+	owners = idx.fittingModules(env, env.outlined().Names, (*Module).Declares)
+	if owners == nil {
+		before := env
+		if old := idx.former(env); old != nil {
+			before = old
+		}
+		owners = idx.fittingModules(env, before.outlined().Names, idx.declaresOrDid)
+	}
+	known[env] = owners
+	return owners
+}
+
+// declaresOrDid is Module.Declares for either version of the module's files.
+func (idx *Index) declaresOrDid(m *Module, name string) bool {
+	return m.Declares(name) || slices.ContainsFunc(m.Files, func(e *Entry) bool {
+		before := idx.former(e)
+		return before != nil && slices.Contains(before.outlined().Names, name)
+	})
+}
+
+// mostLevelsUp is how many folders above an environment's own are searched for its modules.
+const mostLevelsUp = 4
+
+// fittingModules looks in ever wider folders around an environment, and the first with a fit decides. The module in
+// that very folder need declare only one of the names. Any other must be a root, and declare most.
+func (idx *Index) fittingModules(env *Entry, names []string, declares func(*Module, string) bool) []*Module {
+	if len(names) == 0 {
+		return nil
+	}
+	count := func(m *Module) int {
+		return len(moreslices.Filter(names, func(name string) bool { return declares(m, name) }))
+	}
+	// A file that could be another tool's must fit in full.
+	fits := func(m *Module, least int) bool { return count(m) == len(names) || !env.Doubtful && count(m) >= least }
+	dir := filepath.Dir(env.File.Path)
+	for level := 0; level <= mostLevelsUp && source.Within(idx.Root, dir); level++ {
+		own := idx.modules[dir]
+		if own != nil && (level == 0 || idx.IsRootModule(own)) && fits(own, 1) {
+			return []*Module{own}
+		}
+		if own != nil && level == 0 {
+			return nil
+		}
+		roots := moreslices.Filter(idx.modulesUnder(dir), func(m *Module) bool {
+			return m.Platform == env.Platform && fits(m, len(names)/2+1) && idx.IsRootModule(m) && !idx.isSampleOf(m, &Module{Dir: dir})
+		})
+		if len(roots) > 0 {
+			return preferNamesakes(roots, strings.TrimPrefix(env.File.Path, dir))
+		}
+		dir = filepath.Dir(dir)
+	}
+	return nil
+}
+
+func (idx *Index) modulesUnder(dir string) (modules []*Module) {
+	for _, e := range within(idx.ModuleFiles, dir) {
+		if m := idx.modules[filepath.Dir(e.File.Path)]; m != nil && m.Files[0] == e {
+			modules = append(modules, m)
+		}
+	}
+	return modules
+}
+
+// preferNamesakes keeps the modules whose paths share the most words with that of an environment. So
+// vars/prod/network.tfvars is for stacks/network, and vars/common.tfvars for all.
+func preferNamesakes(modules []*Module, environment string) (best []*Module) {
+	split := func(path string) []string {
+		return strings.FieldsFunc(strings.ToLower(filepath.ToSlash(path)), func(c rune) bool { return strings.ContainsRune("/._-", c) })
+	}
+	words := split(environment)
+	most := 0
+	for _, m := range modules {
+		own := split(m.Dir)
+		shared := len(moreslices.Filter(words, func(word string) bool { return slices.Contains(own, word) }))
+		if shared > most {
+			most = shared
+			best = nil
+		}
+		if shared == most {
+			best = append(best, m)
+		}
+	}
+	return best
+}
+
+// HasEnvironments reports whether some environment is inferred to be a module's.
+func (idx *Index) HasEnvironments(m *Module) bool { return len(idx.moduleValues().owned[m]) > 0 }
+
+// PairModule infers the ways in which a root module is deployed. There is always at least one.
+//
+// Each of its environments is a deployment, after the shared ones. If the root has dev.tfvars, prod.tfvars and
+// common.tfvars, they are [common dev] and [common prod].
+func (idx *Index) PairModule(root *Module) (deployments []Deployment) {
+	owned := idx.moduleValues().owned[root]
+	isShared := func(env *Entry) bool { return idx.UseOf(env) == stack.Shared }
+	shared := filter(owned, isShared)
+	slices.SortStableFunc(shared, func(a, b *Entry) int { return len(filepath.Dir(a.File.Path)) - len(filepath.Dir(b.File.Path)) })
+	groups := groupByFolder(filter(owned, func(env *Entry) bool { return !isShared(env) }))
+	for i, group := range groups {
+		layers := filter(shared, func(layer *Entry) bool {
+			dir := filepath.Dir(layer.File.Path)
+			isBelow := func(group []*Entry) bool { return source.Within(dir, group[0].File.Path) }
+			return isBelow(group) || !slices.ContainsFunc(groups, isBelow)
+		})
+		groups[i] = append(layers, group...)
+	}
+	switch {
+	case len(groups) == 0:
+		groups = [][]*Entry{shared}
+	case idx.hasValueThatAllOverride(root, groups):
+		groups = append(groups, nil)
+	}
+	for _, group := range groups {
+		d := Deployment{How: noEnvironment}
+		for _, env := range group {
+			d.Environments = append(d.Environments, env.File.Path)
+			d.How = "paired by parameters"
+		}
+		deployments = append(deployments, d)
+	}
+	return deployments
+}
+
+// groupByFolder makes a deployment of each environment. Where several folders have some, as prod/ and dev/, those in
+// one folder go together if no two of them set the same name.
+func groupByFolder(envs []*Entry) (groups [][]*Entry) {
+	var dirs []string
+	byFolder := map[string][]*Entry{}
+	for _, env := range envs {
+		dir := filepath.Dir(env.File.Path)
+		if byFolder[dir] == nil {
+			dirs = append(dirs, dir)
+		}
+		byFolder[dir] = append(byFolder[dir], env)
+	}
+	for _, dir := range dirs {
+		isSibling := func(other string) bool { return other != dir && filepath.Dir(other) == filepath.Dir(dir) }
+		if slices.ContainsFunc(dirs, isSibling) && areDisjoint(byFolder[dir]) {
+			groups = append(groups, byFolder[dir])
+			continue
+		}
+		for _, env := range byFolder[dir] {
+			groups = append(groups, []*Entry{env})
+		}
+	}
+	return groups
+}
+
+func areDisjoint(envs []*Entry) bool {
+	setBy := map[string]*Entry{}
+	for _, env := range envs {
+		for _, name := range env.outlined().Names {
+			if setBy[name] != nil && setBy[name] != env {
+				return false
+			}
+			setBy[name] = env
+		}
+	}
+	return true
+}
+
+// hasValueThatAllOverride reports whether a root's automatic environments set a name that each deployment sets too.
+// That value has a use only if the root is also deployed with them alone.
+func (idx *Index) hasValueThatAllOverride(root *Module, groups [][]*Entry) bool {
+	isOverridden := func(name string) bool {
+		sets := func(env *Entry) bool { return slices.Contains(env.outlined().Names, name) }
+		return !slices.ContainsFunc(groups, func(group []*Entry) bool { return !slices.ContainsFunc(group, sets) })
+	}
+	return slices.ContainsFunc(within(idx.ModuleFiles, root.Dir), func(env *Entry) bool {
+		isOwn := env.Kind == sniff.Environment && filepath.Dir(env.File.Path) == root.Dir
+		return isOwn && idx.UseOf(env) == stack.Automatic && slices.ContainsFunc(env.outlined().Names, isOverridden)
+	})
+}
+
+// FitsModule reports whether environments could be meant for a module: it declares at least half of what each sets.
+func (idx *Index) FitsModule(m *Module, environments []string) bool {
+	return !slices.ContainsFunc(environments, func(path string) bool {
+		env := idx.Lookup(path)
+		if !env.InFolder() {
+			return true
+		}
+		names := env.outlined().Names
+		return 2*len(moreslices.Filter(names, m.Declares)) < len(names)
+	})
+}
+
+// NamesForOthers returns the names that an environment sets only for the other modules that it belongs to.
+func (idx *Index) NamesForOthers(path string, m *Module) []string {
+	env := idx.Lookup(path)
+	return moreslices.Filter(env.outlined().Names, func(name string) bool {
+		return !m.Declares(name) && slices.ContainsFunc(idx.ModuleOwners(env), func(other *Module) bool { return other.Declares(name) })
+	})
+}
