@@ -96,6 +96,12 @@ var formats = sync.OnceValue(func() map[string]format {
 			accepts:    isIPv4Network,
 			schemaOnly: true,
 		},
+		"network-address": {
+			expected:   "be a CIDR with no bits set after its prefix, such as 192.0.2.0/24",
+			accepts:    isNetworkAddress,
+			optional:   true,
+			schemaOnly: true,
+		},
 		"ipv6-network": {
 			expected:   "be an IPv6 CIDR such as 2001:db8::/32",
 			accepts:    isIPv6Network,

@@ -62,6 +62,11 @@ func isNetwork(text string, isAddress func(string) bool, maxBits uint64) bool {
 	return isAddress(address) && (!sized || err == nil && bits <= maxBits)
 }
 
+func isNetworkAddress(text string) bool {
+	prefix, err := netip.ParsePrefix(text)
+	return err == nil && prefix == prefix.Masked()
+}
+
 var macForms = sync.OnceValue(func() *regexp.Regexp {
 	// H stands for a hexadecimal digit.
 	forms := `H{1,2}(:H{1,2}){5}|H{1,2}(-H{1,2}){5}|` +

@@ -15,7 +15,8 @@
 // as required, since a list of objects may also be written as blocks that leave
 // some out. Updates has Replace for what replaces, MayReplace for what could not
 // be decided or depends on the values, and nothing for what changes in place.
-// A provider's later releases may allow more values than Allowed lists.
+// The constraints on a collection's values are on its Element. A list of allowed
+// values that keeps growing, such as one of runtimes, has the format constraint.Growing.
 package catalog
 
 import (

@@ -14,12 +14,13 @@ type entry struct {
 	Block *block `json:"block"`
 
 	// Shared holds the blocks that occur more than once. One wafv2 type has 21,265 attributes without it.
-	Shared     []*block            `json:"shared"`
-	Moving     map[string][]string `json:"moving"`
-	Conflicts  [][]string          `json:"conflicts"`
-	ExactlyOne [][]string          `json:"exactly_one"`
-	AtLeastOne [][]string          `json:"at_least_one"`
-	Needs      map[string][]string `json:"needs"`
+	Shared      []*block            `json:"shared"`
+	Moving      map[string][]string `json:"moving"`
+	Conflicts   [][]string          `json:"conflicts"`
+	ExactlyOne  [][]string          `json:"exactly_one"`
+	AtLeastOne  [][]string          `json:"at_least_one"`
+	Needs       map[string][]string `json:"needs"`
+	ZeroIsUnset bool                `json:"zero_is_unset"`
 }
 
 // block is the body of a type, of a nested block or of a nested attribute.
@@ -91,11 +92,12 @@ type builder struct {
 func (e *entry) build(name string, managed bool) *resourceType {
 	t := &schema.Type{Name: name, Attributes: map[string]*schema.Attribute{}}
 	facts := Facts{
-		Moving:     e.Moving,
-		Conflicts:  e.Conflicts,
-		ExactlyOne: e.ExactlyOne,
-		AtLeastOne: e.AtLeastOne,
-		Needs:      e.Needs,
+		Moving:      e.Moving,
+		Conflicts:   e.Conflicts,
+		ExactlyOne:  e.ExactlyOne,
+		AtLeastOne:  e.AtLeastOne,
+		Needs:       e.Needs,
+		ZeroIsUnset: e.ZeroIsUnset,
 	}
 	b := builder{entry: e, bodies: map[*block]*schema.Property{}, result: &resourceType{t, facts}}
 	root := b.resolve(e.Block)
@@ -173,13 +175,34 @@ func (b *builder) property(m *member) *schema.Property {
 	p.WriteOnly = m.WriteOnly
 	p.Support = support(m.Deprecated || body != nil && body.Deprecated)
 	p.Default = plain(m.Default)
-	p.Constraints = m.constraints(p.Kind)
+	if size := m.size(); p.Kind == schema.List && size != (schema.Bounds{}) {
+		p.Constraints = []schema.Constraint{{Length: &size}}
+	}
+	if body == nil {
+		innermost := p
+		for innermost.Element != nil {
+			innermost = innermost.Element
+		}
+		innermost.Constraints = m.constraints()
+	}
 	return p
 }
 
 func (m *member) readOnly() bool { return m.Computed && !m.Optional && !m.Required }
 
-func (m *member) constraints(kind schema.Kind) []schema.Constraint {
+// size bounds the number of blocks in a list.
+func (m *member) size() (size schema.Bounds) {
+	if m.MinItems > 0 {
+		size.Min = new(float64(m.MinItems))
+	}
+	if m.MaxItems > 0 {
+		size.Max = new(float64(m.MaxItems))
+	}
+	return size
+}
+
+// constraints limit an attribute's value or, in a collection, each item.
+func (m *member) constraints() []schema.Constraint {
 	c := schema.Constraint{IgnoreCase: m.IgnoreCase, Format: m.Format}
 	for _, value := range m.Enum {
 		c.Allowed = append(c.Allowed, plain(value))
@@ -187,15 +210,8 @@ func (m *member) constraints(kind schema.Kind) []schema.Constraint {
 	if m.Min != nil || m.Max != nil {
 		c.Range = &schema.Bounds{Min: m.Min, Max: m.Max}
 	}
-	length := schema.Bounds{Min: m.MinLength, Max: m.MaxLength}
-	if kind == schema.List && m.MinItems > 0 {
-		length.Min = new(float64(m.MinItems))
-	}
-	if kind == schema.List && m.MaxItems > 0 {
-		length.Max = new(float64(m.MaxItems))
-	}
-	if length != (schema.Bounds{}) {
-		c.Length = &length
+	if m.MinLength != nil || m.MaxLength != nil {
+		c.Length = &schema.Bounds{Min: m.MinLength, Max: m.MaxLength}
 	}
 	if c.Allowed == nil && c.Range == nil && c.Length == nil && c.Format == "" {
 		return nil
@@ -280,6 +296,12 @@ func plain(value any) any {
 			items[i] = plain(item)
 		}
 		return items
+	case map[string]any:
+		members := make(map[string]any, len(value))
+		for key, item := range value {
+			members[key] = plain(item)
+		}
+		return members
 	}
 	return value
 }

@@ -11,6 +11,9 @@ type Facts struct {
 	// Moving maps each top-level attribute that an update in place makes unknown to the top-level
 	// arguments whose change does so. None are listed if every update does.
 	Moving map[string][]string
+	// ZeroIsUnset marks a type written with the older plugin library, which stores false, 0, "" or an empty
+	// collection for an argument that is not set. Going from unset to such a value is mostly no change.
+	ZeroIsUnset bool
 
 	// Conflicts lists pairs of top-level arguments or blocks that cannot both be set.
 	Conflicts [][]string
