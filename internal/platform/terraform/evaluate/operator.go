@@ -1,0 +1,153 @@
+package evaluate
+
+import (
+	"math/big"
+
+	"stack-lint/internal/model"
+	"stack-lint/internal/platform/terraform/convert"
+	"stack-lint/internal/value"
+	"stack-lint/schema"
+)
+
+// binary applies an operator to each pair of results that two values may have.
+func binary(a, b *value.Value, apply func(a, b *value.Value) *value.Value) *value.Value {
+	if a.HoldsFailed() || b.HoldsFailed() {
+		return value.Of(value.Failed)
+	}
+	if a.IsTerm(value.Choice) && b.IsTerm(value.Choice) && len(branches(a))*len(branches(b)) > mostBranches {
+		return apply(a, b)
+	}
+	return mapBranches(a, func(a *value.Value) *value.Value {
+		return mapBranches(b, func(b *value.Value) *value.Value { return apply(a, b) })
+	})
+}
+
+func numbers(c *model.Call) (a, b *value.Value) {
+	what := `each side of "` + c.Expr.Name + `"`
+	return operand(c.Scope, c.Expr.Items[0], schema.Number, what), operand(c.Scope, c.Expr.Items[1], schema.Number, what)
+}
+
+func equality(c *model.Call) *value.Value {
+	a := c.Eval(c.Expr.Items[0], model.Reached)
+	b := c.Eval(c.Expr.Items[1], model.Reached)
+	result := binary(a, b, equal)
+	if isNeverLiteral(a, c.Expr.Items[1]) || isNeverLiteral(b, c.Expr.Items[0]) {
+		result = value.NewBool(false)
+	}
+	if c.Expr.Name == "!=" {
+		result = not(result)
+	}
+	return computed(result, c, a, b)
+}
+
+// isNeverLiteral reports whether a variable of a list or map type is compared with [] or {}. Those are a tuple and an
+// object, so even an empty list differs from them.
+func isNeverLiteral(v *value.Value, other *model.Expr) bool {
+	isEmpty := (other.Const.Is(value.List) || other.Const.Is(value.Map)) && other.Const.Empty()
+	return isEmpty && v.Declared && v.Shape() == other.Const.Shape()
+}
+
+// equal is ==, which converts nothing.
+func equal(a, b *value.Value) *value.Value {
+	// The unknown goes first, so that writing the two the other way round is no change.
+	if a.Known() {
+		a, b = b, a
+	}
+	sameness := value.Equal(a, b)
+	switch {
+	case a.Kind == value.Unknown && b.Kind == value.Null && !isNeverNull(a):
+		sameness = value.Maybe
+	case a.Kind == value.Unknown && b.Kind == value.Null:
+		sameness = value.Different
+	case a.IsTerm(value.ID) && b.Kind == value.String && b.Str != "":
+		// An id is often the name that the resource was given.
+		sameness = value.Maybe
+	case a.Scalar() && b.Scalar() && (a.Kind == value.Bool) != (b.Kind == value.Bool):
+		sameness = value.Different
+	}
+	if sameness == value.Maybe {
+		return value.NewCall(schema.Boolean, "equals", a, b)
+	}
+	return value.NewBool(sameness == value.Same)
+}
+
+func isNeverNull(v *value.Value) bool {
+	return v.Present() || v.IsTerm(value.Concatenation) || isCall(v, uniformCollection)
+}
+
+// ordering is <, <=, > or >=. All are put in terms of "less", so that turning a comparison round is no change.
+func ordering(c *model.Call) *value.Value {
+	a, b := numbers(c)
+	var result *value.Value
+	switch c.Expr.Name {
+	case "<":
+		result = less(a, b)
+	case ">":
+		result = less(b, a)
+	case "<=":
+		result = not(less(b, a))
+	default:
+		result = not(less(a, b))
+	}
+	return computed(result, c, a, b)
+}
+
+func less(a, b *value.Value) *value.Value {
+	return binary(a, b, func(a, b *value.Value) *value.Value {
+		x, aIsKnown := a.Number()
+		y, bIsKnown := b.Number()
+		if !aIsKnown || !bIsKnown {
+			return value.NewCall(schema.Boolean, "less", a, b)
+		}
+		return value.NewBool(x < y)
+	})
+}
+
+func negate(c *model.Call) *value.Value {
+	v := operand(c.Scope, c.Expr.Items[0], schema.Number, `the operand of "-"`)
+	return computed(binary(value.NewInt(0), v, func(a, b *value.Value) *value.Value { return calculate("-", a, b) }), c, v)
+}
+
+func arithmetic(c *model.Call) *value.Value {
+	a, b := numbers(c)
+	return computed(binary(a, b, func(a, b *value.Value) *value.Value { return calculate(c.Expr.Name, a, b) }), c, a, b)
+}
+
+// calculate works in fractions, as Terraform's numbers are exact enough for 0.1 + 0.2 to be 0.3.
+func calculate(operator string, a, b *value.Value) *value.Value {
+	x, y := fraction(a), fraction(b)
+	if x == nil || y == nil || y.Sign() == 0 && (operator == "/" || operator == "%") {
+		return value.NewCall(schema.Number, operator, a, b)
+	}
+	switch operator {
+	case "+":
+		x.Add(x, y)
+	case "-":
+		x.Sub(x, y)
+	case "*":
+		x.Mul(x, y)
+	case "/":
+		x.Quo(x, y)
+	default:
+		quotient := new(big.Rat).Quo(x, y)
+		quotient.SetInt(new(big.Int).Quo(quotient.Num(), quotient.Denom()))
+		x.Sub(x, quotient.Mul(quotient, y))
+	}
+	if x.IsInt() && x.Num().IsInt64() {
+		return value.NewInt(x.Num().Int64())
+	}
+	nearest, _ := x.Float64()
+	return value.NewFloat(nearest)
+}
+
+// fraction returns nil for what is not a known and finite number.
+func fraction(v *value.Value) *big.Rat {
+	switch v.Kind {
+	case value.Int:
+		return new(big.Rat).SetInt64(v.Int)
+	case value.Float:
+		exact, _ := new(big.Rat).SetString(convert.Text(v))
+		return exact
+	}
+	return nil
+}

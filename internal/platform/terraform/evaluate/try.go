@@ -1,0 +1,119 @@
+package evaluate
+
+import (
+	"cmp"
+	"slices"
+
+	"stack-lint/internal/model"
+	"stack-lint/internal/value"
+	"stack-lint/schema"
+)
+
+// attempt evaluates an argument of try or can. It returns whether that works, which may be unknown, and the value
+// where it does. That is nil if it never does.
+func attempt(c *model.Call, e *model.Expr, reach model.Reach) (works, v *value.Value) {
+	var failed bool
+	v = c.Bind(tryMark, always).Attempt(&failed).Eval(e, reach)
+	if v.HoldsFailed() && !failed {
+		// The fault lies elsewhere, and has its own finding.
+		return value.Of(value.Failed), nil
+	}
+	return withoutFailures(v, failed)
+}
+
+func withoutFailures(v *value.Value, failed bool) (works, result *value.Value) {
+	switch {
+	case v.IsTerm(value.Choice) && (v.HoldsFailed() || isSmallChoice(v)):
+		condition, yes, no := v.Branches()
+		yesWorks, ifYes := withoutFailures(yes, false)
+		noWorks, ifNo := withoutFailures(no, false)
+		if ifYes != nil && ifNo != nil {
+			result = choose(condition, ifYes, ifNo, v)
+		}
+		return choose(condition, yesWorks, noWorks, v), cmp.Or(result, ifYes, ifNo)
+	case v.HoldsFailed() && holdsChoice(v):
+		// Some part fails under some condition, and the rest is not taken apart for it.
+		unknown := value.NewCall(schema.Any, "fault", withFailuresAsNull(v))
+		return value.NewCall(schema.Boolean, "can", unknown), unknown
+	case v.HoldsFailed() || failed && v.Known():
+		return value.NewBool(false), nil
+	case mayFail(v):
+		return value.NewCall(schema.Boolean, "can", v), v
+	}
+	return always, v
+}
+
+// holdsChoice reports whether all the failures in a list or a map lie within choices.
+func holdsChoice(v *value.Value) bool {
+	if v.Kind == value.Failed {
+		return false
+	}
+	isCertain := func(part *value.Value) bool { return part.HoldsFailed() && !holdsChoice(part) }
+	return !slices.ContainsFunc(v.Items, isCertain) &&
+		!slices.ContainsFunc(v.Fields, func(field value.Field) bool { return isCertain(field.Value) })
+}
+
+func withFailuresAsNull(v *value.Value) *value.Value {
+	switch {
+	case !v.HoldsFailed():
+		return v
+	case v.Kind == value.Failed:
+		return value.Of(value.Null)
+	}
+	parts := slices.Clone(v.Items)
+	if v.Kind == value.Unknown {
+		parts = slices.Clone(v.Term.Args)
+	}
+	for _, field := range v.Fields {
+		parts = append(parts, value.NewString(field.Name), field.Value)
+	}
+	for i, part := range parts {
+		parts[i] = withFailuresAsNull(part)
+	}
+	return value.NewList(parts...)
+}
+
+// mayFail reports whether an unknown comes of a look-up or a function that the real values may make fail.
+func mayFail(v *value.Value) bool {
+	switch {
+	case v.IsTerm(value.Concatenation):
+		return slices.ContainsFunc(v.Term.Args, mayFail)
+	case v.IsTerm(value.Attribute):
+		return len(v.Term.Args) > 1
+	}
+	return v.IsTerm(value.Call) && !isGenericKey(v) || v.IsTerm(value.Choice)
+}
+
+func can(c *model.Call) *value.Value {
+	works, v := attempt(c, c.Expr.Items[0], model.Reached)
+	return computed(works, c, cmp.Or(v, works))
+}
+
+func try(c *model.Call) *value.Value {
+	v := tryFrom(c, c.Expr.Items, model.Reached)
+	if v == nil {
+		return fail(c.Scope, c.Span(), value.Of(value.Null), "none of the arguments of try can be evaluated")
+	}
+	return v.Via(value.Hop{Span: c.Span()})
+}
+
+// tryFrom returns the first of some expressions that works, or nil.
+func tryFrom(c *model.Call, arguments []*model.Expr, reach model.Reach) *value.Value {
+	if len(arguments) == 0 {
+		return nil
+	}
+	works, v := attempt(c, arguments[0], reach)
+	switch {
+	case works.Kind == value.Unknown:
+		if otherwise := tryFrom(c, arguments[1:], model.Perhaps); otherwise != nil {
+			return choose(works, v, otherwise, value.Of(value.Null).At(c.Span()))
+		}
+		return v
+	case works.Kind == value.Bool && !works.Bool:
+		return tryFrom(c, arguments[1:], reach)
+	}
+	for _, unused := range arguments[1:] {
+		quietly(c.Scope, unused, model.Dormant)
+	}
+	return cmp.Or(v, works)
+}
