@@ -40,33 +40,38 @@ type heldBack struct {
 // Report implements model.Scope.
 func (h *heldBack) Report(f model.Fault) { h.faults = append(h.faults, f) }
 
-// branchByBranch evaluates a call for each branch of its arguments. A fault is reported only if every branch has one:
-// in length(x) with x null unless some feature is on, the call is likely to be guarded by the same condition.
+// TryMark is the name that the evaluator binds within try and can. No expression can spell it.
+const TryMark = "#try"
+
+// isTried reports whether a fault of the call would make try or can take another way.
+func (c *call) isTried() bool { return c.Bound(TryMark) != nil }
+
+// branchByBranch evaluates a call for each branch of its arguments. A deployment that works takes no branch that fails,
+// so that one is left out, and its fault is reported only if every branch has one. Within try it stays, as a failed
+// value, since the other way is then taken.
 func (c *call) branchByBranch() *value.Value {
 	held := &heldBack{Scope: c.Scope}
-	result, succeeded := c.outcome(c.args, held)
+	result := c.outcome(c.args, held)
+	reported := false
 	for _, fault := range held.faults {
-		if !succeeded || fault.Severity != model.Error || fault.Rule == model.RuleInputLimit {
+		switch {
+		case fault.Severity != model.Error || fault.Rule == model.RuleInputLimit:
 			c.Report(fault)
+		case result.HoldsFailed() && !reported:
+			c.Report(fault)
+			reported = true
 		}
-	}
-	if !succeeded {
-		return value.Of(value.Failed).At(c.Span())
 	}
 	return result
 }
 
-// outcome returns the choice between the results of the branches, and whether any of them has no fault.
-func (c *call) outcome(args []*value.Value, held *heldBack) (result *value.Value, succeeded bool) {
+// outcome returns the choice between the results of the branches.
+func (c *call) outcome(args []*value.Value, held *heldBack) *value.Value {
 	at := slices.IndexFunc(args, func(arg *value.Value) bool { return arg.IsTerm(value.Choice) })
 	if at < 0 {
 		inner := &model.Call{Scope: held, Expr: c.Expr, Args: value.NewList(slices.Clone(args)...)}
 		branch := &call{Call: inner, builtin: c.builtin, args: args, scope: c.scope}
-		if result := branch.run(); result.Kind != value.Failed {
-			return result, true
-		}
-		// A failed value would equal anything, and so hide an edit to the other branches.
-		return branch.unknown(), false
+		return branch.run()
 	}
 	condition := args[at].Term.Args[0]
 	ifTrue := slices.Clone(args)
@@ -76,13 +81,18 @@ func (c *call) outcome(args []*value.Value, held *heldBack) (result *value.Value
 			_, ifTrue[i], ifFalse[i] = arg.Branches()
 		}
 	}
-	yes, yesSucceeded := c.outcome(ifTrue, held)
-	no, noSucceeded := c.outcome(ifFalse, held)
-	if yes.Kind == no.Kind && yes.Scalar() && yes.Secret == no.Secret && value.Equal(yes, no) == value.Same {
-		return yes, true
+	yes := c.outcome(ifTrue, held)
+	no := c.outcome(ifFalse, held)
+	switch {
+	case no.Kind == value.Failed && (yes.Kind == value.Failed || !c.isTried()):
+		return yes
+	case yes.Kind == value.Failed && !c.isTried():
+		return no
+	case yes.Kind == no.Kind && yes.Scalar() && yes.Secret == no.Secret && value.Equal(yes, no) == value.Same:
+		return yes
 	}
 	choice := value.Choose(condition, yes, no).At(c.Span())
 	choice.Secret = yes.Secret && no.Secret
 	choice.Unordered = yes.Unordered && no.Unordered
-	return choice, yesSucceeded || noSucceeded
+	return choice
 }

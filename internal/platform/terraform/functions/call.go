@@ -117,7 +117,7 @@ func (c *call) made(v *value.Value) *value.Value {
 // chosen, if any, is a key or an index.
 func (c *call) passed(v, because *value.Value) *value.Value {
 	v = v.Via(value.Hop{Span: c.Span(), Because: because})
-	v.Secret = v.Secret || because != nil && because.Secret
+	v.Secret = v.Secret || because != nil && because.Secret || c.traits&rearranges == 0 && c.isSecret()
 	return v
 }
 

@@ -13,8 +13,8 @@ func choosingFunctions() []definition {
 	return []definition{
 		{"alltrue(list list(bool)) bool", "Whether every item of a list is true.", partial, junction("and", false)},
 		{"anytrue(list list(bool)) bool", "Whether some item of a list is true.", partial, junction("or", true)},
-		{"coalesce(values any?...) any", "The first value that is neither null nor an empty string.", structural, coalesce},
-		{"coalescelist(lists list?...) list", "The first list that is not empty.", structural, coalesceList},
+		{"coalesce(values any?...) any", "The first value that is neither null nor an empty string.", partial, coalesce},
+		{"coalescelist(lists list?...) list", "The first list that is not empty.", partial, coalesceList},
 		{"contains(list list, value any?) bool", "Whether a list or set has an item that equals a value.", partial, contains},
 		{
 			"element(list list, index number) any",
@@ -83,14 +83,12 @@ func (c *call) first(candidates []*value.Value, isBlank func(*value.Value) bool,
 			break
 		}
 	}
-	switch len(possible) {
-	case 0:
+	switch {
+	case len(possible) == 0:
 		return c.failAt("%s", fault)
-	case 1:
+	case len(possible) == 1 && (!possible[0].Opaque() || possible[0].Present() || !c.isTried()):
 		// If it is unknown and turns out to be blank, the call fails.
-		because := value.NewList(skipped...)
-		because.Secret = because.HoldsSecret()
-		return c.passed(possible[0], because)
+		return c.passed(possible[0], value.NewList(skipped...))
 	}
 	kind := possible[0].Shape()
 	if slices.ContainsFunc(possible, func(v *value.Value) bool { return v.Shape() != kind }) {

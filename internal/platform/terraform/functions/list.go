@@ -12,9 +12,9 @@ import (
 func listFunctions() []definition {
 	return []definition{
 		{"chunklist(list list(any), size number) list", "A list, cut into lists of a size.", structural, chunkList},
-		{"compact(list list(string)) list(string)", "A list without its null and empty strings.", structural, compact},
+		{"compact(list list(string)) list(string)", "A list without its null and empty strings.", partial, compact},
 		{"concat(lists list...) list", "The items of several lists, one list after the other.", structural, concat},
-		{"distinct(list list(any)) list", "A list with only the first of items that are equal.", structural, distinct},
+		{"distinct(list list(any)) list", "A list with only the first of items that are equal.", partial, distinct},
 		{"flatten(list list) list", "A list with each list in it replaced by its items, at any depth.", structural, flatten},
 		{"length(value any) number", "The number of items, entries or characters in a value.", structural, length},
 		{
