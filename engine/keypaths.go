@@ -5,11 +5,12 @@ import (
 
 	"stack-lint/internal/source"
 	"stack-lint/internal/syntax"
+	"stack-lint/internal/workspace/project"
 )
 
 // KeyPaths returns for each location the keys and list indexes that lead to it in its file, such as "resources", "db",
 // "type". Unlike a line number, they stay the same when the text around them is edited. A location in the old
-// version, or in a file that is not YAML or JSON, has none.
+// version, or in a file that is not YAML, JSON or HCL, has none.
 func (s *Snapshot) KeyPaths(locations []Location) [][]string {
 	documents := map[string]*syntax.Document{}
 	paths := make([][]string, len(locations))
@@ -20,7 +21,7 @@ func (s *Snapshot) KeyPaths(locations []Location) [][]string {
 		document, parsed := documents[at.Path]
 		if !parsed {
 			if file, err := s.checker.Snapshot.ProjectOf(at.Path).Files.Read(at.Path); err == nil {
-				document = syntax.Parse(file, syntax.Verbatim)
+				document = project.Parse(file)
 			}
 			documents[at.Path] = document
 		}

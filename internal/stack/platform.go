@@ -8,6 +8,7 @@ import (
 	"stack-lint/internal/stack/load"
 	"stack-lint/internal/stack/plan"
 	"stack-lint/internal/stack/read"
+	"stack-lint/internal/syntax"
 	"stack-lint/internal/syntax/sniff"
 	"stack-lint/internal/types/schemafile"
 	"stack-lint/schema"
@@ -50,6 +51,20 @@ type Platform struct {
 
 	// Keywords let secrets be masked in a file that is too broken to analyse.
 	Keywords Keywords
+
+	// These are for a platform with Folders whose files are not YAML. Any may be nil.
+
+	// FormatOf returns the format of a file, or nil if it is JSON.
+	FormatOf func(path string) syntax.Format
+	// FindSecrets takes the place of Keywords. It says by a file's text alone where a secret may be written, given the
+	// names that speak of one. guess means that no analysis could tell the rest, so it must err on the side of too much.
+	FindSecrets func(file *source.File, guess bool, isSecretName func(string) bool) []source.Span
+
+	// MatchesAddress is set if addresses are no paths. It reports whether a user's pattern matches a resource, or one that
+	// holds it. wide asks that it also match what it may mean, such as the same name at another depth.
+	MatchesAddress func(pattern, address string, wide bool) bool
+	// IsLookup tells the Unmanaged resources that others read, and that a picture shows. It may be nil.
+	IsLookup func(r *eval.Resource) bool
 
 	Reader    load.Reader
 	Semantics eval.Semantics

@@ -8,6 +8,7 @@ import (
 	"stack-lint/internal/check/report"
 	"stack-lint/internal/model"
 	"stack-lint/internal/moreslices"
+	"stack-lint/internal/platform"
 	"stack-lint/internal/source"
 	"stack-lint/internal/stack/eval"
 	"stack-lint/internal/stack/plan"
@@ -22,7 +23,7 @@ type Describer struct {
 
 // Describe joins one of the report's stacks with the evaluation of its new version, which is nil if there is none.
 func (d Describer) Describe(stack report.Stack, evaluated *eval.Stack) Stack {
-	described := Stack{Title: d.title(stack), Resources: resourcesOf(evaluated)}
+	described := Stack{Title: d.title(stack), Resources: resourcesOf(evaluated, platform.Named(stack.Platform).IsLookup)}
 	described.Incomplete = true
 	if p := stack.Plan; p != nil {
 		described.Incomplete = p.BaseState == plan.Broken || p.Rejected || len(p.Unexamined) > 0
@@ -96,18 +97,23 @@ func noteOnConditions(s *eval.Stack) []string {
 }
 
 // resourcesOf lists what a stack has under its present parameter values.
-func resourcesOf(s *eval.Stack) (resources []Resource) {
+// Of what is never created, it lists only the look-ups; isLookup may be nil.
+func resourcesOf(s *eval.Stack, isLookup func(*eval.Resource) bool) (resources []Resource) {
 	if s == nil {
 		return nil
 	}
 	for _, r := range s.Resources.All {
-		if r.Reach() == model.Dormant {
+		isUnmanaged := r.Definition != nil && r.Definition.Unmanaged
+		if r.Reach() == model.Dormant || isUnmanaged && (isLookup == nil || !isLookup(r)) {
 			continue
 		}
 		r.Evaluate()
 		// The address has a number in place of a member's name that is secret.
 		step := r.Path[len(r.Path)-1]
 		resource := Resource{Name: cmp.Or(step.Key, step.Name), Address: r.Address, Definition: identify(r.Span)}
+		if r.Instance != nil {
+			resource.Name = step.Name + step.Key
+		}
 		resource.Type = r.Resolution().Type
 		if resource.Type == "" && !r.TypeName.Secret {
 			resource.Type = r.TypeName.Str
@@ -119,7 +125,7 @@ func resourcesOf(s *eval.Stack) (resources []Resource) {
 		}
 		slices.Sort(resource.Needs)
 		resource.Needs = slices.Compact(resource.Needs)
-		resource.Holds = resourcesOf(r.Child())
+		resource.Holds = resourcesOf(r.Child(), isLookup)
 		resources = append(resources, resource)
 	}
 	return resources

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"stack-lint/internal/model"
 )
 
 // fold joins, at every depth, the siblings that have one definition and fare alike, such as the members of a group.
@@ -16,7 +18,7 @@ func (t *tree) fold(parent *node) {
 			return false // nothing shows that it is a member
 		}
 		var shape strings.Builder
-		n.writeShape(&shape, n.address+"/")
+		n.writeShape(&shape, n.address)
 		twin := first[shape.String()]
 		if twin == nil {
 			first[shape.String()] = n
@@ -29,21 +31,24 @@ func (t *tree) fold(parent *node) {
 }
 
 // writeShape writes a text that is equal for members that would be drawn alike. Addresses inside the member, which
-// start with the prefix, are written without it.
-func (n *node) writeShape(w *strings.Builder, prefix string) {
+// has the given one, are written from there on.
+func (n *node) writeShape(w *strings.Builder, member string) {
+	within := func(address string) string {
+		return strings.TrimPrefix(strings.TrimPrefix(address, member+"/"), member+".")
+	}
 	fmt.Fprintf(w, "%q %q %t", n.definition, n.typeName, n.unexamined)
 	for _, change := range n.changes {
-		fmt.Fprintf(w, " %q %q", change.outcome(), strings.TrimPrefix(change.RenamedTo, prefix))
+		fmt.Fprintf(w, " %q %q", change.outcome(), within(change.RenamedTo))
 	}
 	for _, from := range n.triggers {
-		fmt.Fprintf(w, " %q %q %q", from.edit, from.property, strings.TrimPrefix(from.upstream, prefix))
+		fmt.Fprintf(w, " %q %q %q", from.edit, from.property, within(from.upstream))
 	}
 	for _, address := range n.needs {
-		fmt.Fprintf(w, " %q", strings.TrimPrefix(address, prefix))
+		fmt.Fprintf(w, " %q", within(address))
 	}
 	for _, child := range n.children {
 		fmt.Fprintf(w, "(%q", child.names)
-		child.writeShape(w, prefix)
+		child.writeShape(w, member)
 		w.WriteByte(')')
 	}
 }
@@ -71,7 +76,8 @@ func (n *node) label() string {
 		return err == nil && name == strconv.Itoa(number+1)
 	}
 	var runs []string
-	for names := n.names; len(names) > 0; {
+	before, names, after := model.CutKeys(n.names)
+	for len(names) > 0 {
 		last := 0
 		for last+1 < len(names) && follows(names[last+1], names[last]) {
 			last++
@@ -83,5 +89,5 @@ func (n *node) label() string {
 		runs = append(runs, run)
 		names = names[last+1:]
 	}
-	return fmt.Sprintf("%s (%d alike)", clip(strings.Join(runs, ", ")), len(n.names))
+	return fmt.Sprintf("%s (%d alike)", clip(before+strings.Join(runs, ", ")+after), len(n.names))
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"stack-lint/internal/model"
 )
 
 // A node is a resource, or several that are folded into one.
@@ -87,8 +89,14 @@ func (t *tree) ensure(address string) *node {
 	if n := t.byAddress[address]; n != nil {
 		return n
 	}
-	slash := strings.LastIndex(address, "/")
+	slash := model.LastSlash(address)
 	if slash <= 0 {
+		// An address with dots says nothing of its steps, so it can only go under a holder that is known.
+		for dot := strings.LastIndex(address, "."); dot > 0; dot = strings.LastIndex(address[:dot], ".") {
+			if holder := t.byAddress[address[:dot]]; holder != nil && len(holder.children) > 0 {
+				return t.add(holder, address[dot+1:], address)
+			}
+		}
 		return t.add(t.root, address, address)
 	}
 	return t.add(t.ensure(address[:slash]), address[slash+1:], address)

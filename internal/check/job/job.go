@@ -78,6 +78,8 @@ type Result struct {
 	Reads       map[string]*source.File
 	Evaluated   map[string]bool
 	Secrets     []source.Span
+	// HiddenParameters are the secret ones of a root module. A value for one is secret even where another overrides it.
+	HiddenParameters []string
 
 	exports *stack.Exports
 	// declared holds the root's parameters. It is nil if they could not all be read.
@@ -172,6 +174,13 @@ func (j *Job) analyse() (result *Result) {
 		Evaluated:   full.Evaluated,
 		Secrets:     full.Secrets,
 		exports:     full.Exports,
+	}
+	if j.isModule() && full.Stack != nil {
+		for _, p := range full.Stack.Template.Parameters.All {
+			if p.Hidden {
+				result.HiddenParameters = append(result.HiddenParameters, p.Name)
+			}
+		}
 	}
 	if root := full.Stack; root != nil && root.Template.Language != nil && !root.Template.Incomplete {
 		result.declared = map[string]bool{}

@@ -1,6 +1,8 @@
 package report
 
 import (
+	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -26,7 +28,21 @@ func (b *builder) isNewAcceptance(j *job.Job, c *project.Directive) bool {
 	if oldPath != "" {
 		oldFile, _ = j.Request.Old.Files.Read(oldPath)
 	}
+	if project.ModulePlatform(c.Span.File.Path) != nil && j.Old.Files != nil {
+		// A comment that moves to another file with its block is not new.
+		dir := filepath.Dir(c.Span.File.Path)
+		now := b.comments.inModule(j.Request.New.Files, dir)
+		return c.AddedSince(b.comments.inModule(j.Old.Files, cmp.Or(j.Old.PathOf(dir), dir)), now)
+	}
 	return c.AddedSince(b.comments.in(oldFile), b.comments.in(c.Span.File))
+}
+
+// inModule returns the directives of all the templates in a folder.
+func (c *comments) inModule(files source.FS, dir string) (all []*project.Directive) {
+	for _, file := range readModule(files, dir).files {
+		all = append(all, c.in(file)...)
+	}
+	return all
 }
 
 // acceptResource applies the comments that stand on a lost resource, on one that holds it, or within it on a line
@@ -40,7 +56,7 @@ func (b *builder) acceptResource(j *job.Job, loss model.Loss) bool {
 		return accepted
 	}
 	file := loss.Span.File
-	end := file.Line(project.BlockEnd(file, file.LineOf(int(loss.Span.Start)))).End
+	end := file.Line(b.comments.blockEnd(file, file.LineOf(int(loss.Span.Start)))).End
 	return slices.ContainsFunc(loss.Chain, func(step model.Related) bool {
 		inResource := step.Span.File == file && loss.Span.Start <= step.Span.Start && step.Span.Start <= end
 		return inResource && b.acceptAt(j, step.Span)
@@ -65,15 +81,39 @@ func (b *builder) acceptAt(j *job.Job, span source.Span) bool {
 // acceptInGap applies the comments that stand where something was deleted: in the block that a span opens, with no
 // entry directly below them. It reports whether there were any.
 func (b *builder) acceptInGap(j *job.Job, span source.Span) bool {
+	if project.ModulePlatform(span.File.Path) != nil {
+		return b.acceptInModuleGap(j, span.File.Path)
+	}
 	file := span.File
 	first := file.LineOf(int(span.Start))
 	accepted := false
 	for _, c := range b.directives(file.Path) {
 		line := file.LineOf(int(c.Span.Start))
-		inBlock := c.Alone && first < line && line <= project.BlockEnd(file, first)
+		inBlock := c.Alone && first < line && line <= b.comments.blockEnd(file, first)
 		if inBlock && nothingBelow(file, line) && b.isNewAcceptance(j, c) {
 			b.comments.markUsed(c, model.RuleDeletion)
 			accepted = true
+		}
+	}
+	return accepted
+}
+
+// acceptInModuleGap is acceptInGap for a module, whose resources lie in no section. The comment stands outside all
+// blocks, in the file that had the resource or, if that is gone too, in any other of the folder.
+func (b *builder) acceptInModuleGap(j *job.Job, path string) bool {
+	accepted := false
+	for other := range j.Evaluated {
+		if other != path && (j.Reads[path] != nil || filepath.Dir(other) != filepath.Dir(path)) {
+			continue
+		}
+		for _, c := range b.directives(other) {
+			file := c.Span.File
+			line := file.LineOf(int(c.Span.Start))
+			isOutside := c.Alone && file.Line(line).Start == c.Span.Start
+			if isOutside && nothingBelow(file, line) && b.isNewAcceptance(j, c) {
+				b.comments.markUsed(c, model.RuleDeletion)
+				accepted = true
+			}
 		}
 	}
 	return accepted

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"stack-lint/internal/check/job"
+	"stack-lint/internal/memo"
 	"stack-lint/internal/model"
 	"stack-lint/internal/source"
 	"stack-lint/internal/workspace"
@@ -15,6 +16,8 @@ import (
 // comments holds the "# stack-lint:" directives of the files in one report, and what each has done.
 type comments struct {
 	byFile map[*source.File][]*project.Directive
+	// blockEnds holds what project.BlockEnds gave for each file.
+	blockEnds memo.Table[*source.File, func(first int) int]
 	// used holds the rules for which a directive has had an effect.
 	used map[*project.Directive][]string
 }
@@ -31,6 +34,11 @@ func (c *comments) in(file *source.File) []*project.Directive {
 		c.byFile[file] = directives
 	}
 	return directives
+}
+
+// blockEnd returns the last line of the block that a line opens.
+func (c *comments) blockEnd(file *source.File, first int) int {
+	return c.blockEnds.GetOrCompute(file, func() func(int) int { return project.BlockEnds(file) })(first)
 }
 
 func (c *comments) markUsed(directive *project.Directive, rule string) {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -26,9 +27,9 @@ func (b *builder) judgeLoss(j *job.Job, d model.Diagnostic) (_ stackLoss, stands
 	}
 	patterns := b.snapshot.Workspace.Options.AllowReplacement
 	unaccepted := moreslices.Filter(d.Losses, func(loss model.Loss) bool {
-		return !b.acceptResource(j, loss) && !matchesLoss(patterns, loss)
+		return !b.acceptResource(j, loss) && !matchesLoss(j, patterns, loss, false)
 	})
-	isProtected := func(loss model.Loss) bool { return matchesLoss(j.Protect, loss) }
+	isProtected := func(loss model.Loss) bool { return matchesLoss(j, j.Protect, loss, true) }
 	if len(unaccepted) < len(d.Losses) {
 		// What holds nothing needs no acceptance of its own, once that of another loss of the same edit is given.
 		matters := func(loss model.Loss) bool { return !loss.Stateless || isProtected(loss) }
@@ -56,6 +57,10 @@ func (b *builder) editIsAccepted(j *job.Job, d *model.Diagnostic) bool {
 	for _, pattern := range b.snapshot.Workspace.Options.AllowReplacement {
 		// A pattern for addresses is not one for files: "db*" is not meant for db.yaml, nor "db" for a folder.
 		isForFiles := strings.ContainsAny(pattern, "./")
+		if j.Platform.MatchesAddress != nil {
+			// Addresses have dots too, and "module.*" is not meant for module.tf.
+			isForFiles = model.LastSlash(pattern) >= 0 || path.Ext(pattern) == path.Ext(edited)
+		}
 		if pattern == edited || isForFiles && project.MatchesPath(pattern, edited) {
 			return true
 		}
@@ -64,7 +69,13 @@ func (b *builder) editIsAccepted(j *job.Job, d *model.Diagnostic) bool {
 }
 
 // matchesLoss reports whether a pattern matches a lost resource, or the written one that a transform made it of.
-func matchesLoss(patterns []string, loss model.Loss) bool {
+// wide is for protection, which had better take in too much.
+func matchesLoss(j *job.Job, patterns []string, loss model.Loss, wide bool) bool {
+	if matches := j.Platform.MatchesAddress; matches != nil {
+		return slices.ContainsFunc(patterns, func(pattern string) bool {
+			return matches(pattern, loss.Address, wide) || matches(pattern, loss.Type, false)
+		})
+	}
 	return project.MatchesResource(patterns, loss.Address, loss.Type) ||
 		loss.WrittenType != "" && project.MatchesResource(patterns, loss.WrittenAddress, loss.WrittenType)
 }

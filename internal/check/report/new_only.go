@@ -120,13 +120,14 @@ func (b *builder) compareWithBase(selection *job.Selection, base *workspace.OldV
 	for _, f := range faults {
 		f.bases++
 		if hasHistory(base, f.Diagnostic) {
-			byFile[f.Span.File.Path] = append(byFile[f.Span.File.Path], f)
+			unit := unitOf(f.Span.File.Path)
+			byFile[unit] = append(byFile[unit], f)
 		}
 	}
 	if base.Files == nil {
 		before := b.deployedFaults(selection)
 		for path, now := range byFile {
-			pairTwins(now, before[path], func(_, _ *fault) bool { return true })
+			pairTwins(now, before[path], setPositions, func(_, _ *fault) bool { return true })
 		}
 		return
 	}
@@ -137,13 +138,13 @@ func (b *builder) compareWithBase(selection *job.Selection, base *workspace.OldV
 	same := &job.Selection{Purpose: selection.Purpose, Files: base.PathsOf(selection.Files), Folders: selection.Folders}
 	same.Unnamed = selection.Unnamed
 	if checkOld(base, same) {
-		pairWithCheck(byFile, base, same)
+		pairWithCheck(byFile, selection.Project.Files, base, same)
 	}
 	// A stack may have begun to use a file that had its faults already, or a file was moved into the selected folder.
 	rest := &job.Selection{Purpose: job.ForLint, Files: base.PathsOf(slices.Sorted(maps.Keys(byFile)))}
-	rest.Files = moreslices.Filter(rest.Files, func(path string) bool { return !base.IsOtherFile(path) })
+	rest.Files = moreslices.Filter(rest.Files, func(path string) bool { return base.HasModule(path) || !base.IsOtherFile(path) })
 	if checkOld(base, rest) {
-		pairWithCheck(byFile, base, rest)
+		pairWithCheck(byFile, selection.Project.Files, base, rest)
 	}
 }
 
@@ -154,11 +155,16 @@ func hasHistory(base *workspace.OldVersion, d *model.Diagnostic) bool {
 }
 
 // pairWithCheck pairs the faults of the files that a check of the old version has covered, and removes those files.
-func pairWithCheck(byFile map[string][]*fault, base *workspace.OldVersion, checked *job.Selection) {
+func pairWithCheck(byFile map[string][]*fault, newFiles source.FS, base *workspace.OldVersion, checked *job.Selection) {
 	b := build([]*job.Selection{checked})
 	before := map[string][]*fault{}
 	for _, f := range b.faults() {
-		before[f.Span.File.Path] = append(before[f.Span.File.Path], f)
+		unit := unitOf(f.Span.File.Path)
+		before[unit] = append(before[unit], f)
+	}
+	covered := map[string]bool{}
+	for path := range b.checked {
+		covered[unitOf(path)] = true
 	}
 	oldJobs := map[string]*job.Job{}
 	for _, j := range checked.Jobs {
@@ -177,8 +183,17 @@ func pairWithCheck(byFile map[string][]*fault, base *workspace.OldVersion, check
 	}
 	for path, now := range byFile {
 		oldPath := base.PathOf(path)
-		if b.checked[oldPath] || len(before[oldPath]) > 0 {
-			pairTwins(now, before[oldPath], sparesTheSame)
+		place := setPositions
+		if path != now[0].Span.File.Path {
+			place = func(now, then []*fault) {
+				module := readModule(newFiles, path)
+				oldModule := readModule(base.Files, oldPath)
+				module.place(now, oldModule)
+				oldModule.place(then, module)
+			}
+		}
+		if covered[oldPath] || len(before[oldPath]) > 0 {
+			pairTwins(now, before[oldPath], place, sparesTheSame)
 			delete(byFile, path)
 		}
 	}

@@ -9,7 +9,9 @@ import (
 	"stack-lint/internal/model"
 	"stack-lint/internal/moreslices"
 	"stack-lint/internal/source"
+	"stack-lint/internal/stack"
 	"stack-lint/internal/syntax/sniff"
+	"stack-lint/internal/workspace/project"
 )
 
 // secrets masks the lines that findings are shown with. An analysis tells where the values of hidden parameters are
@@ -28,6 +30,8 @@ type secrets struct {
 	lines map[shownLine]maskedLine
 	// searched counts the bytes of each file that have been searched in order to guess.
 	searched map[*source.File]int
+	// found holds what a platform has found in the text of a file, by a shownLine that has only the file.
+	found map[shownLine][]source.Span
 	// nesting holds the answers of nests.
 	nesting map[*source.File]bool
 }
@@ -41,6 +45,7 @@ func newSecrets() *secrets {
 		unparsed: map[string]bool{},
 		lines:    map[shownLine]maskedLine{},
 		searched: map[*source.File]int{},
+		found:    map[shownLine][]source.Span{},
 		nesting:  map[*source.File]bool{},
 	}
 }
@@ -65,6 +70,9 @@ func (s *secrets) add(j *job.Job) {
 		if key, ok := keyBefore(span); ok {
 			s.keys[key] = true
 		}
+	}
+	for _, name := range j.HiddenParameters {
+		s.keys[name] = true
 	}
 	for _, value := range j.Parameters {
 		s.addText(value)
@@ -209,7 +217,11 @@ func (s *secrets) mask(line shownLine, kind sniff.Kind) maskedLine {
 			m.hide(int(span.Start-line.Start), int(span.End-line.Start))
 		}
 	}
-	s.hideGuessed(m, line, kind)
+	if p := project.PlatformByName(line.File); p != nil && p.FindSecrets != nil {
+		s.hideFound(m, line, p)
+	} else {
+		s.hideGuessed(m, line, kind)
+	}
 	var masked maskedLine
 	for _, run := range m.hiddenRuns() {
 		if secret := unquote(run); len(secret) >= shortestSecret {
@@ -221,6 +233,19 @@ func (s *secrets) mask(line shownLine, kind sniff.Kind) maskedLine {
 	}
 	masked.text = m.String()
 	return masked
+}
+
+// hideFound hides what a platform finds in the text of one of its files.
+func (s *secrets) hideFound(m lineMask, line shownLine, p *stack.Platform) {
+	whole := shownLine{Span: line.File.Span(0, 0), guess: line.guess}
+	spans, known := s.found[whole]
+	if !known {
+		spans = p.FindSecrets(line.File, line.guess, func(name string) bool { return s.isSecretKey(name, false) })
+		s.found[whole] = spans
+	}
+	for _, span := range spans {
+		m.hide(int(span.Start-line.Start), int(span.End-line.Start))
+	}
 }
 
 // A lineMask is a line of text, and which of its bytes are hidden.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"stack-lint/internal/syntax"
+	"stack-lint/internal/workspace/project"
 )
 
 // This file tells which finding of a file's old version is the same as one of its new version: its twin. Each has one
@@ -48,12 +48,12 @@ func wording(f *fault) string {
 }
 
 // pairTwins adds to each fault of a file its twin among those of the old version, if it has one that meets a condition.
-// A fault that has become more severe has none.
-func pairTwins(faults, oldFaults []*fault, condition func(now, then *fault) bool) {
+// A fault that has become more severe has none. place gives them their positions.
+func pairTwins(faults, oldFaults []*fault, place func(now, then []*fault), condition func(now, then *fault) bool) {
 	if len(oldFaults) == 0 {
 		return
 	}
-	setPositions(faults, oldFaults)
+	place(faults, oldFaults)
 	paired := map[*fault]bool{}
 	for _, r := range rounds {
 		waiting := map[twinKey][]*fault{}
@@ -93,8 +93,8 @@ func setPositions(faults, oldFaults []*fault) {
 		}
 		return
 	}
-	root := syntax.Parse(file, syntax.Verbatim).Root
-	oldRoot := syntax.Parse(oldFile, syntax.Verbatim).Root
+	root := project.Parse(file).Root
+	oldRoot := project.Parse(oldFile).Root
 	for _, f := range faults {
 		f.position = positionOf(f.Span, root, oldRoot)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"stack-lint/internal/platform"
+	"stack-lint/internal/source"
 	"stack-lint/internal/stack"
 	"stack-lint/internal/syntax/sniff"
 )
@@ -29,19 +30,26 @@ func namedAsEnvironment(path string) bool {
 	})
 }
 
+// classifyByName asks the platforms whose modules are folders, which need none of a file's keys.
+func classifyByName(f *source.File) (*stack.Platform, sniff.Class) {
+	for _, p := range platform.All() {
+		if p.Folders == nil {
+			continue
+		}
+		if class := p.Recognize(&sniff.File{File: f}); class.Kind != sniff.Other {
+			return p, class
+		}
+	}
+	return nil, sniff.Class{}
+}
+
 // classify asks each platform about the entry's file, and takes the first that knows it. One that is in doubt gives way
 // to a later one that is sure of a deployment tool's file.
 func (e *Entry) classify() {
 	platforms := platform.All()
-	for _, platform := range platforms {
-		if platform.Folders == nil {
-			continue
-		}
-		if class := platform.Recognize(&sniff.File{File: e.File}); class.Kind != sniff.Other {
-			e.Class = class
-			e.Platform = platform
-			return
-		}
+	e.Platform, e.Class = classifyByName(e.File)
+	if e.Platform != nil {
+		return
 	}
 	f := sniff.At(e.File, func(key string) bool {
 		return slices.ContainsFunc(platforms, func(p *stack.Platform) bool { return p.Grammar().IsVersionKey(key) })

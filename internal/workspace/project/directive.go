@@ -1,6 +1,7 @@
 package project
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -41,23 +42,37 @@ func Directives(f *source.File) (directives []*Directive) {
 	if !strings.Contains(f.Text, directiveMark) {
 		return nil
 	}
-	doc := syntax.Parse(f, syntax.Verbatim)
+	doc := Parse(f)
+	marks := []string{"#"}
+	lastLineOf := func(first int) int { return blockEnd(f, first) }
+	isPassedOver := func(number int) bool { return indentation(f, number) < 0 }
+	if ownFormat(f) != nil {
+		marks = []string{"#", "//", "/*"}
+		lastLineOf = blockEndsIn(doc)
+		isPassedOver = withoutCode(doc)
+	}
 	for _, comment := range doc.Comments() {
-		before, rest, found := strings.Cut(comment.Text(), directiveMark)
-		if !found || !strings.HasSuffix(strings.TrimRight(before, " \t"), "#") {
+		text := comment.Text()
+		if strings.HasPrefix(text, "/*") {
+			text, _, _ = strings.Cut(strings.TrimSuffix(text, "*/"), "\n")
+		}
+		before, rest, found := strings.Cut(text, directiveMark)
+		before = strings.TrimRight(before, " \t")
+		mark := slices.IndexFunc(marks, func(mark string) bool { return strings.HasSuffix(before, mark) })
+		if !found || mark < 0 {
 			continue
 		}
-		start := int(comment.Start) + strings.LastIndexByte(before, '#')
-		end := int(comment.Start) + len(strings.TrimRight(comment.Text(), " \t\r"))
+		start := int(comment.Start) + len(before) - len(marks[mark])
+		end := int(comment.Start) + len(strings.TrimRight(text, " \t\r"))
 		d := &Directive{Span: f.Span(start, end), first: f.LineOf(start)}
 		d.Verb, d.Text, _ = strings.Cut(strings.TrimSpace(strings.ReplaceAll(rest, "\t", " ")), " ")
 		d.Text = strings.TrimSpace(d.Text)
 		lines := f.LineOf(len(f.Text))
-		for d.first <= lines && indentation(f, d.first) < 0 {
+		for d.first <= lines && isPassedOver(d.first) {
 			d.Alone = true
 			d.first++
 		}
-		d.last = BlockEnd(f, d.first)
+		d.last = lastLineOf(d.first)
 		if doc.Root != nil {
 			offset := int(f.Line(d.first).Start) + max(indentation(f, d.first), 0)
 			d.anchor = strings.Join(syntax.Names(doc.PathAt(offset)), "\x00")
@@ -65,6 +80,18 @@ func Directives(f *source.File) (directives []*Directive) {
 		directives = append(directives, d)
 	}
 	return directives
+}
+
+// withoutCode returns a function that tells the lines which hold nothing but comments.
+func withoutCode(doc *syntax.Document) func(number int) bool {
+	code := []byte(doc.File.Text)
+	for _, comment := range doc.Comments() {
+		copy(code[comment.Start:comment.End], strings.Repeat(" ", int(comment.End-comment.Start)))
+	}
+	return func(number int) bool {
+		line := doc.File.Line(number)
+		return len(bytes.TrimSpace(code[line.Start:line.End])) == 0
+	}
 }
 
 // Ignores reports whether the directive is an ignore comment that names a finding's rule and covers its place.
@@ -83,8 +110,8 @@ func indentation(f *source.File, number int) int {
 	return len(line) - len(text)
 }
 
-// BlockEnd returns the last line of the block that a line opens, with the comments that follow it.
-func BlockEnd(f *source.File, first int) int {
+// blockEnd returns the last line of the block that a line opens, with the comments that follow it.
+func blockEnd(f *source.File, first int) int {
 	depth := indentation(f, first)
 	lines := f.LineOf(len(f.Text))
 	isItem := func(number int) bool {
@@ -109,6 +136,7 @@ func BlockEnd(f *source.File, first int) int {
 func (d *Directive) Rules() []string {
 	names, _, _ := strings.Cut(" "+d.Text, " --")
 	names, _, _ = strings.Cut(names, "#")
+	names, _, _ = strings.Cut(names, "//")
 	return strings.Fields(strings.ReplaceAll(names, ",", " "))
 }
 

@@ -109,8 +109,9 @@ const examples = `  stack-lint                              check this folder ag
 func (a *app) rootCommand() *cobra.Command {
 	root := a.checkCommand()
 	root.Use = "stack-lint [flags] [PATH...]"
-	root.Long = `Check OpenStack Heat and AWS CloudFormation templates, offline, and warn of the
-resources that an edit would destroy and recreate.
+	root.Long = `Check OpenStack Heat and AWS CloudFormation templates, Terraform modules and
+Pulumi YAML programs, offline, and warn of the resources that an edit would
+destroy and recreate.
 
 Exit status: 0 if nothing reaches --fail-on, 1 if something does, and 2 if the
 check could not be made.`

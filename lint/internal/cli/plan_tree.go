@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"stack-lint/engine"
+	"stack-lint/internal/model"
 )
 
 // node is a changed resource, or several members of a group that change alike.
@@ -38,7 +40,7 @@ type nodesByAddress map[string]*node
 
 // add makes a new node, and any of its ancestors that are missing.
 func (nodes nodesByAddress) add(address string) *node {
-	slash := strings.LastIndex(address, "/")
+	slash := model.LastSlash(address)
 	parentAddress := address[:max(slash, 0)]
 	parent := nodes[parentAddress]
 	if parent == nil {
@@ -64,6 +66,9 @@ func (n *node) fold() string {
 	n.children = slices.DeleteFunc(n.children, func(child *node) bool {
 		key := child.fold()
 		fmt.Fprintf(&shape, "(%s %s)", child.names[0], key)
+		if before, _, after := model.CutKey(child.names[0]); strings.Contains(before, ".") {
+			key += before + after // two calls of one module have its definitions, and are still not members of a group
+		}
 		if twin := first[key]; twin != nil && child.isMember() {
 			twin.names = append(twin.names, child.names[0])
 			return true
@@ -86,7 +91,7 @@ func (n *node) label() string {
 	if len(n.names) == 1 {
 		return n.names[0]
 	}
-	names := slices.Clone(n.names)
+	before, names, after := model.CutKeys(n.names)
 	number := func(name string) int {
 		if i, err := strconv.Atoi(name); err == nil {
 			return i
@@ -107,5 +112,5 @@ func (n *node) label() string {
 		runs = append(runs, run)
 		names = names[last+1:]
 	}
-	return "[" + strings.Join(runs, ",") + "]"
+	return cmp.Or(before, "[") + strings.Join(runs, ",") + cmp.Or(after, "]")
 }
