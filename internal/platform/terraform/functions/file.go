@@ -147,11 +147,12 @@ func fileSet(c *call) *value.Value {
 		return c.reject(1, `a pattern such as "**/*.json"`)
 	}
 	fixed, varying := doublestar.SplitPattern(pattern)
-	if strings.Contains(varying, "/") || strings.Contains(varying, "**") {
-		return c.unknown()
-	}
 	start := filepath.Join(folder, filepath.FromSlash(fixed))
-	listing, err := c.files().Read(source.ListingPath(start))
+	listed := start
+	if strings.Contains(varying, "/") || strings.Contains(varying, "**") {
+		listed = source.TreeOf(start)
+	}
+	listing, err := c.files().Read(source.ListingPath(listed))
 	if err != nil {
 		return c.unknown()
 	}

@@ -51,6 +51,29 @@ func TestPartlyKnownArguments(t *testing.T) {
 	}
 }
 
+func TestWhatMayFailShowsWithinTry(t *testing.T) {
+	c := newConsole(t)
+	c.tried = true
+	for _, expression := range []string{`tonumber(s)`, `tolist(u)`, `coalesce(null, s)`, `coalescelist(l, [])`} {
+		if got := c.run(expression); !got.IsTerm(value.Call) {
+			t.Errorf("%s is %s, which cannot fail", expression, got.Brief())
+		}
+	}
+	_, yes, no := c.run(`length(b ? ["a"] : null)`).Branches()
+	if yes.Int != 1 || no.Kind != value.Failed || len(c.faults) != 1 {
+		t.Errorf("the branches are %s and %s, with %d faults", yes.Brief(), no.Brief(), len(c.faults))
+	}
+}
+
+// Our null has no type, and Terraform takes a null list here. Newer versions of its library search for null.
+func TestAcceptsWhatSomeVersionDoes(t *testing.T) {
+	c := newConsole(t)
+	got := c.run(`jsonencode([coalescelist(null, ["a"]), contains(["a", null], null)])`)
+	if got.Str != `[["a"],true]` {
+		t.Errorf("got %s", got.Brief())
+	}
+}
+
 func TestMessages(t *testing.T) {
 	c := newConsole(t)
 	for _, line := range linesOf(t, "faults.txt") {

@@ -25,13 +25,20 @@ type console struct {
 	t      *testing.T
 	faults []model.Fault
 	called map[string]bool
+	// tried evaluates as within try.
+	tried bool
 }
 
 func newConsole(t *testing.T) *console { return &console{t: t, called: map[string]bool{}} }
 
 func (c *console) Report(f model.Fault) { c.faults = append(c.faults, f) }
 
-func (c *console) Attempting() bool { return false }
+func (c *console) Bound(name string) *value.Value {
+	if c.tried && name == functions.TryMark {
+		return value.NewBool(true)
+	}
+	return nil
+}
 
 func (c *console) run(text string) *value.Value {
 	c.t.Helper()

@@ -19,7 +19,7 @@ func listFunctions() []definition {
 		{"length(value any) number", "The number of items, entries or characters in a value.", structural, length},
 		{
 			"matchkeys(values list(any), keys list(any), wanted list(any)) list",
-			"The values whose keys, in a list of the same length, are among the wanted ones.", structural, matchKeys,
+			"The values whose keys, in a list of the same length, are among the wanted ones.", partial, matchKeys,
 		},
 		{"reverse(list list) list", "A list in reverse order.", structural | oneToOne, reverse},
 		{
@@ -152,8 +152,10 @@ func isScalar(kind schema.Kind) bool {
 
 func flatten(c *call) *value.Value {
 	var lists, items []*value.Value
+	secret := false
 	var add func(v *value.Value)
 	add = func(v *value.Value) {
+		secret = secret || v.Secret && v.MayBe(schema.List)
 		switch {
 		case v.Kind == value.List && !isUnsettled(v):
 			for _, item := range v.Parts() {
@@ -168,10 +170,14 @@ func flatten(c *call) *value.Value {
 	}
 	add(c.args[0])
 	lists = append(lists, value.NewList(items...))
+	splice := c.spliced
 	if hasFewOutcomes(lists) {
-		return c.splicedByBranch(lists)
+		splice = c.splicedByBranch
 	}
-	return c.spliced(lists)
+	if secret {
+		return splice(lists).Hidden()
+	}
+	return splice(lists)
 }
 
 // flattened returns the items that a value which may be a list, but is not known, gives to flatten.

@@ -117,10 +117,13 @@ func cidrSubnet(c *call) *value.Value {
 	switch {
 	case !ok:
 		return c.reject(0, prefixForm)
-	case newBits.Kind != value.Int || newBits.Int < 0:
-		return c.reject(1, "a whole number that is not negative")
-	case number == nil || number.Sign() < 0:
-		return c.reject(2, "a whole number that is not negative")
+	case newBits.Kind != value.Int:
+		return c.reject(1, "a whole number")
+	case number == nil:
+		return c.reject(2, "a whole number")
+	case newBits.Int < 0 || number.Sign() < 0:
+		// Terraform lets these through, and gives something that is no subnet.
+		return c.unknown()
 	case newBits.Int > int64(hostBits(network)):
 		return c.failAt("the prefix of %s cannot be made longer by %s bits", c.args[0].Brief(), newBits.Brief())
 	case int64(number.BitLen()) > newBits.Int:

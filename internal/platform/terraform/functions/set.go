@@ -10,13 +10,13 @@ import (
 
 func setFunctions() []definition {
 	return []definition{
-		{"setintersection(sets set(any)...) set(any)", "The items that are in all of the sets.", structural, intersection},
+		{"setintersection(sets set(any)...) set(any)", "The items that are in all of the sets.", partial, intersection},
 		{
 			"setproduct(first list, others list...) list",
 			"Every way to take one item from each of several lists or sets.", structural, product,
 		},
-		{"setsubtract(set set(any), other set(any)) set(any)", "The items of a set that are not in another.", structural, subtract},
-		{"setunion(sets set(any)...) set(any)", "The items that are in any of the sets.", structural, union},
+		{"setsubtract(set set(any), other set(any)) set(any)", "The items of a set that are not in another.", partial, subtract},
+		{"setunion(sets set(any)...) set(any)", "The items that are in any of the sets.", partial, union},
 	}
 }
 

@@ -77,8 +77,16 @@ func expressionText(v *value.Value, indentation string) string {
 		return quoted(v.Str)
 	case v.Kind == value.List:
 		items := make([]string, len(v.Items))
-		for i, item := range v.Items {
+		opensAgain := false
+		for i, item := range slices.Backward(v.Items) {
 			items[i] = expressionText(item, indentation)
+			if last := strings.LastIndex(items[i], "\n") + 1; last > 0 {
+				if opensAgain {
+					// A line that closes one bracket and opens another stays at the inner level.
+					items[i] = items[i][:last] + "  " + items[i][last:]
+				}
+				opensAgain = true
+			}
 		}
 		return "[" + strings.Join(items, ", ") + "]"
 	case v.Kind != value.Map:
