@@ -10,6 +10,7 @@ import (
 
 	ctyyaml "github.com/zclconf/go-cty-yaml"
 	"github.com/zclconf/go-cty/cty"
+	ctyfunction "github.com/zclconf/go-cty/cty/function"
 
 	"stack-lint/internal/limits"
 	"stack-lint/internal/platform/terraform/convert"
@@ -111,8 +112,11 @@ func jsonEscaped(text string) string {
 
 func jsonDecode(c *call) *value.Value {
 	text := c.str(0)
-	if !json.Valid([]byte(text)) {
+	switch {
+	case !json.Valid([]byte(text)):
 		return c.invalidData("JSON")
+	case hasEndlessNumber(text):
+		return c.unknown()
 	}
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.UseNumber()
@@ -121,6 +125,18 @@ func jsonDecode(c *call) *value.Value {
 		return c.invalidData("JSON")
 	}
 	return c.placed(c.fromCty(jsonToCty(data)))
+}
+
+// hasEndlessNumber reports whether a text has more digits in a row than can be read in good time.
+func hasEndlessNumber(text string) bool {
+	run := 0
+	for i := 0; i < len(text) && run <= mostDigits; i++ {
+		run++
+		if text[i] < '0' || text[i] > '9' {
+			run = 0
+		}
+	}
+	return run > mostDigits
 }
 
 func jsonToCty(data any) cty.Value {
@@ -165,11 +181,22 @@ func yamlDecode(c *call) *value.Value {
 	if slices.ContainsFunc(doc.Problems, func(p syntax.Problem) bool { return p.Kind == syntax.OverLimit }) {
 		return c.tooLarge()
 	}
-	data, err := ctyyaml.Standard.Unmarshal([]byte(c.str(0)), cty.DynamicPseudoType)
-	if err != nil {
+	if hasEndlessNumber(c.str(0)) {
+		return c.unknown()
+	}
+	// The library's own function reads the text twice. Being a function makes an error of its panic for ".nan".
+	read := ctyfunction.New(&ctyfunction.Spec{
+		Params: []ctyfunction.Parameter{{Type: cty.String}},
+		Type:   ctyfunction.StaticReturnType(cty.DynamicPseudoType),
+		Impl: func(args []cty.Value, t cty.Type) (cty.Value, error) {
+			return ctyyaml.Standard.Unmarshal([]byte(args[0].AsString()), t)
+		},
+	})
+	data := c.library(read)
+	if data == nil {
 		return c.invalidData("YAML")
 	}
-	return c.placed(c.fromCty(data))
+	return c.placed(data)
 }
 
 // placed gives the parts of data that was decoded straight from a file their places in that file, so that a finding

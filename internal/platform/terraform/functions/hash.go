@@ -59,12 +59,6 @@ func hashFunctions() []definition {
 	return definitions
 }
 
-// fresh is the result of a function that gives another one in each run.
-func fresh(c *call) *value.Value {
-	term := value.Term{Op: value.Call, Name: c.name, Args: c.args, Fresh: value.Different}
-	return c.made(value.NewUnknown(schema.String, term))
-}
-
 // rsaDecrypt never decrypts: comparing two versions needs only the arguments, and the result is surely a secret.
 func rsaDecrypt(c *call) *value.Value {
 	if _, err := base64.StdEncoding.DecodeString(c.str(0)); err != nil {

@@ -1,7 +1,6 @@
 package functions_test
 
 import (
-	"bufio"
 	"os"
 	"strings"
 	"testing"
@@ -104,9 +103,9 @@ func linesOf(t *testing.T, name string) (lines []string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for scanner := bufio.NewScanner(strings.NewReader(string(text))); scanner.Scan(); {
-		if line := scanner.Text(); line != "" && line[0] != '#' {
-			lines = append(lines, line)
+	for line := range strings.Lines(string(text)) {
+		if line[0] != '#' && strings.TrimSpace(line) != "" {
+			lines = append(lines, strings.TrimRight(line, "\r\n"))
 		}
 	}
 	return lines

@@ -128,17 +128,23 @@ func lacksAttribute(object, key *value.Value) bool {
 
 // selected returns collection[key], of which at least one is unknown, as the same unknown that an index gives.
 func (c *call) selected(collection, key *value.Value) *value.Value {
-	found := collection.Select(key)
+	term := value.Term{Op: value.Call, Name: "select", Args: []*value.Value{collection, key}}
+	term.Table = collection.Kind == value.Map
+	if collection.IsTerm(value.Attribute) && key.Known() {
+		term = *collection.Term
+		term.Args = append(slices.Clip(term.Args), key)
+		term.Schema = nil
+	}
 	part := attributeOf(collection, key)
 	if part == nil {
 		part = elementOf(collection)
 	}
-	if !found.IsTerm(value.Choice) {
-		found.Term.Schema = nil
-		found.Term.Table = collection.Kind == value.Map
-		described(found, part)
+	found := described(value.NewUnknown(schema.Any, term), part)
+	found.Secret = part != nil && part.Sensitive
+	if collection.Kind != value.Unknown {
+		return c.made(found)
 	}
-	return c.passed(found, key)
+	return c.passed(found.From(collection), key)
 }
 
 // merge gives an unknown that does not depend on how the known entries were grouped, nor on maps that are empty.
