@@ -87,3 +87,39 @@ func tooLarge(span source.Span) *tree.Problem {
 	return &tree.Problem{Kind: tree.OverLimit, Span: span,
 		Message: fmt.Sprintf("the file has more than %d names, values and signs; split it", limits.Nodes)}
 }
+
+type textKind uint8
+
+const (
+	expressionText textKind = iota
+	templateText
+)
+
+func (l *lowerer) standalone(text string, kind textKind) *tree.Node {
+	parse := hclsyntax.ParseExpression
+	if kind == templateText {
+		parse = hclsyntax.ParseTemplate
+	}
+	e, faults := parse([]byte(text), "", hcl.InitialPos)
+	if faults.HasErrors() {
+		n := l.node(tree.Null, Invalid, *faults[0].Subject)
+		l.fault(n.Span, strings.ToLower(faults[0].Summary))
+		return n
+	}
+	return l.expression(e)
+}
+
+// fault notes a syntax error.
+func (l *lowerer) fault(span source.Span, message string) {
+	l.Doc.Problems = append(l.Doc.Problems, *tree.NewMalformed(span, message))
+}
+
+// setBody gives a body its pairs. Unlike a key of an object, an argument may not be given twice.
+func (l *lowerer) setBody(body *tree.Node, pairs []tree.Pair) {
+	before := len(l.Doc.Problems)
+	l.SetPairs(body, pairs, 0)
+	for i := before; i < len(l.Doc.Problems); i++ {
+		l.Doc.Problems[i].Kind = tree.Malformed
+		l.Doc.Problems[i].Message = "this argument is set twice in its block; remove one"
+	}
+}

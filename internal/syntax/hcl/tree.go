@@ -3,6 +3,9 @@ package hcl
 import (
 	"strconv"
 	"strings"
+	"unicode/utf8"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"stack-lint/internal/source"
 	"stack-lint/internal/syntax"
@@ -124,4 +127,17 @@ func (b *blockNames) next(header []*syntax.Node) string {
 	number := b.counts[like]
 	b.counts[like]++
 	return like + "[" + strconv.Itoa(number) + "]"
+}
+
+// IsName reports whether a text can be written as a name in an expression.
+func IsName(text string) bool {
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			return hclsyntax.ValidIdentifier(text)
+		}
+		if !isWordByte(text[i]) {
+			return false
+		}
+	}
+	return text != "" && text[0] != '-' && (text[0] < '0' || text[0] > '9')
 }

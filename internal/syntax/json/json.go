@@ -27,18 +27,31 @@ type reader struct {
 	// The entries of the open collections, innermost last.
 	openItems []*tree.Node
 	openPairs []tree.Pair
+	// keepsRepeats leaves every pair in its map, though another has the same name.
+	keepsRepeats bool
 }
 
 // Parse reads the decoded text of a file from start up to end.
 func Parse(f *source.File, start, end int) *tree.Document {
 	r := reader{Builder: tree.NewBuilder(f, end), start: start, at: start}
+	return r.document()
+}
+
+// ParseWithRepeats reads a whole decoded file for a notation in which a key may be given several times.
+// Its maps have a pair for each time, so they are to be walked, and not searched by name.
+func ParseWithRepeats(f *source.File) *tree.Document {
+	r := reader{Builder: tree.NewBuilder(f, len(f.Text)), keepsRepeats: true}
+	return r.document()
+}
+
+func (r *reader) document() *tree.Document {
 	doc := r.Finish(func() *tree.Node {
-		if problem, _ := scan.CheckCharacters(f, start, end, true); problem != nil {
+		if problem, _ := scan.CheckCharacters(r.File, r.start, len(r.Text), true); problem != nil {
 			tree.Stop(problem)
 		}
 		root := r.value()
 		r.peek()
-		if r.at < end {
+		if r.at < len(r.Text) {
 			r.unexpected(r.here(), `text follows the bracket that ends the document; look for a "}" too many above`)
 		}
 		return root
@@ -144,7 +157,10 @@ func (r *reader) collection() *tree.Node {
 	n.Span.End = int32(r.at)
 	if n.Kind == tree.Map {
 		own := r.openPairs[pairs:]
-		r.SetPairs(n, append(r.NewPairs(len(own)), own...), 0)
+		n.Pairs = append(r.NewPairs(len(own)), own...)
+		if !r.keepsRepeats {
+			r.SetPairs(n, n.Pairs, 0)
+		}
 	} else {
 		n.Items = r.NewItems(len(r.openItems) - items)
 		copy(n.Items, r.openItems[items:])
