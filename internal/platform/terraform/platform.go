@@ -9,3 +9,21 @@
 // Nothing here needs a state, an init or a provider's program. What must stay true: a provider or a module that cannot
 // be seen is never an error, and an edit of it is never silence.
 package terraform
+
+import (
+	"stack-lint/internal/platform/terraform/provider"
+	"stack-lint/internal/platform/terraform/reader"
+	"stack-lint/internal/stack"
+	"stack-lint/internal/stack/plan"
+)
+
+// Platform describes Terraform and OpenTofu.
+func Platform() *stack.Platform {
+	return &stack.Platform{
+		Name: "terraform", Title: "Terraform",
+		TemplateExtensions: []string{".tf", ".tofu", ".json"}, EnvironmentExtensions: []string{".tfvars", ".json"},
+		Recognize: recognize, Folders: &folders, Fragment: fragment,
+		Catalog: provider.Catalog, Provider: provider.New, ForeignSchema: provider.ReadSchema,
+		Reader: reader.Reader{}, Semantics: semantics{}, Updates: plan.Defaults{},
+	}
+}
