@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"stack-lint/internal/value"
-	"stack-lint/schema"
 )
 
 // A digest is a hash with the way in which it is written.
