@@ -51,6 +51,7 @@ func expectNoSecret(t *testing.T, dir string, files ...string) {
 	for _, format := range []string{"text", "json", "markdown"} {
 		search("plan as "+format, runLint(t, dir, "plan", files[0], "--format", format))
 	}
+	search("the graph", runLint(t, dir, "graph", files[0]))
 	search("the server", askServer(t, dir, files))
 }
 

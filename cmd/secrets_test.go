@@ -17,11 +17,20 @@ import (
 
 var seed = flag.Uint64("seed", 1, "the seed from which the calls that carry a secret are chosen")
 
+// ownWriters has the test of each platform whose programs the generator here cannot write.
+var ownWriters = map[string]func(*testing.T){
+	"terraform": checkTerraformFunctions,
+}
+
 // TestNoFunctionGivesASecretAway sends a secret through every function of every language, into each kind of place where
 // a value may be used, and looks for it in all that the two programs say.
 func TestNoFunctionGivesASecretAway(t *testing.T) {
 	for _, p := range platform.All() {
 		dialects := p.Grammar().Dialects
+		if check := ownWriters[p.Name]; check != nil {
+			t.Run(p.Name, check)
+			continue
+		}
 		if len(dialects) == 0 {
 			t.Errorf("the functions of %s are not covered: teach this test to write its templates", p.Name)
 		}

@@ -208,7 +208,8 @@ func (s *secretSearch) hideInMarkedBlocks() {
 			switch s.textAt(at) {
 			case "sensitive", "ephemeral":
 				isMarked = isMarked || s.textAt(at+2) != "false"
-			case "default", "value":
+			case "type", "description", "nullable", "depends_on":
+			default: // a misspelt name too
 				values = append(values, at+2)
 			}
 		}
