@@ -23,6 +23,7 @@ func Platform() *stack.Platform {
 		Name: "terraform", Title: "Terraform",
 		TemplateExtensions: []string{".tf", ".tofu", ".json"}, EnvironmentExtensions: []string{".tfvars", ".json"},
 		Recognize: recognize, Folders: &folders, Fragment: fragment,
+		FormatOf: formatOf, FindSecrets: findSecrets, MatchesAddress: matchesAddress, IsLookup: isLookup,
 		Catalog: provider.Catalog, Provider: provider.New, ForeignSchema: provider.ReadSchema,
 		Reader: reader.Reader{}, Semantics: semantics{}, Updates: plan.Defaults{},
 	}
