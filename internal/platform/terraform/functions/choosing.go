@@ -15,7 +15,10 @@ func choosingFunctions() []definition {
 		{"anytrue(list list(bool)) bool", "Whether some item of a list is true.", partial, junction("or", true)},
 		{"coalesce(values any?...) any", "The first value that is neither null nor an empty string.", partial, coalesce},
 		{"coalescelist(lists list?...) list", "The first list that is not empty.", partial, coalesceList},
-		{"contains(list list, value any?) bool", "Whether a list or set has an item that equals a value.", partial, contains},
+		{
+			"contains(list list, value any?) bool",
+			"Whether a list or set has an item that equals a value.", partial, contains,
+		},
 		{
 			"element(list list, index number) any",
 			"The item of a list at an index, which wraps around at the end of the list.", structural, element,

@@ -23,7 +23,10 @@ import (
 // dataFunctions read and write notations for structured data.
 func dataFunctions() []definition {
 	return []definition{
-		{"csvdecode(text string) list", "The rows of a CSV text, as maps by the names in its first row.", knownOnly, csvDecode},
+		{
+			"csvdecode(text string) list",
+			"The rows of a CSV text, as maps by the names in its first row.", knownOnly, csvDecode,
+		},
 		{"jsondecode(text string) any", "The value that a JSON text stands for.", knownOnly, jsonDecode},
 		{"jsonencode(value any?) string", "A value as JSON, with sorted keys.", partial | keepsChoices, jsonEncode},
 		{"yamldecode(text string) any", "The value that a YAML document stands for.", knownOnly, yamlDecode},

@@ -18,7 +18,10 @@ import (
 
 func encodingFunctions() []definition {
 	return []definition{
-		{"base64decode(encoded string) string", "The UTF-8 text that Base64 stands for.", partial | oneToOne, base64Decode},
+		{
+			"base64decode(encoded string) string",
+			"The UTF-8 text that Base64 stands for.", partial | oneToOne, base64Decode,
+		},
 		{"base64encode(text string) string", "A text in Base64.", oneToOne, base64Encode},
 		{"base64gunzip(encoded string) string", "The text that base64gzip was given. OpenTofu only.", knownOnly, gunzip},
 		{"base64gzip(text string) string", "A text, compressed with gzip and written in Base64.", oneToOne, gzipText},
@@ -30,7 +33,10 @@ func encodingFunctions() []definition {
 			"textencodebase64(text string, encoding string) string",
 			"A text in a character encoding, written in Base64.", oneToOne, encodeText,
 		},
-		{"urldecode(encoded string) string", "A text with the escapes of a URL undone. OpenTofu only.", knownOnly, urlDecode},
+		{
+			"urldecode(encoded string) string",
+			"A text with the escapes of a URL undone. OpenTofu only.", knownOnly, urlDecode,
+		},
 		{"urlencode(text string) string", "A text, escaped for the query of a URL.", partial | oneToOne, urlEncode},
 	}
 }

@@ -28,7 +28,10 @@ func fileFunctions() []definition {
 		{"file(path string) string", "The content of a UTF-8 file.", partial, readText},
 		{"filebase64(path string) string", "The content of a file, in Base64.", partial, readBase64},
 		{"fileexists(path string) bool", "Whether there is a file at a path.", partial, fileExists},
-		{"fileset(path string, pattern string) set(string)", "The files in a folder that match a pattern.", partial, fileSet},
+		{
+			"fileset(path string, pattern string) set(string)",
+			"The files in a folder that match a pattern.", partial, fileSet,
+		},
 	}
 	for _, d := range digests() {
 		definitions = append(definitions, definition{

@@ -41,7 +41,10 @@ func (d digest) of(data string) string {
 
 func hashFunctions() []definition {
 	definitions := []definition{
-		{"bcrypt(text string, [cost number]) string", "A bcrypt hash of a text, with a new salt in each run.", partial, fresh},
+		{
+			"bcrypt(text string, [cost number]) string",
+			"A bcrypt hash of a text, with a new salt in each run.", partial, fresh,
+		},
 		{
 			"rsadecrypt(ciphertext string, key string) string",
 			"The text that a ciphertext in Base64 stands for, by a private RSA key.", knownOnly, rsaDecrypt,

@@ -15,7 +15,10 @@ func listFunctions() []definition {
 		{"compact(list list(string)) list(string)", "A list without its null and empty strings.", partial, compact},
 		{"concat(lists list...) list", "The items of several lists, one list after the other.", structural, concat},
 		{"distinct(list list(any)) list", "A list with only the first of items that are equal.", partial, distinct},
-		{"flatten(list list) list", "A list with each list in it replaced by its items, at any depth.", structural, flatten},
+		{
+			"flatten(list list) list",
+			"A list with each list in it replaced by its items, at any depth.", structural, flatten,
+		},
 		{"length(value any) number", "The number of items, entries or characters in a value.", structural, length},
 		{
 			"matchkeys(values list(any), keys list(any), wanted list(any)) list",
@@ -246,7 +249,8 @@ func matchKeys(c *call) *value.Value {
 		return c.unknownLike()
 	}
 	if len(values.Items) != len(keys.Items) {
-		return c.failAt("there are %s, but %s", value.Count(len(values.Items), "value"), value.Count(len(keys.Items), "key"))
+		return c.failAt("there are %s, but %s",
+			value.Count(len(values.Items), "value"), value.Count(len(keys.Items), "key"))
 	}
 	keys, wanted, ok := convert.Unify(keys, wanted)
 	if !ok {

@@ -16,13 +16,19 @@ func mapFunctions() []definition {
 			"lookup(map map, key string, [default any?]) any",
 			"The value of a map for a key, or a default if it has no such key.", structural, lookup,
 		},
-		{"merge([maps map?...]) map", "The entries of several maps. Of those with one key, the last counts.", structural, merge},
+		{
+			"merge([maps map?...]) map",
+			"The entries of several maps. Of those with one key, the last counts.", structural, merge,
+		},
 		{
 			"transpose(map map(list(string))) map(list(string))",
 			"A map from each string in a map of lists to the keys that it is listed under.", knownOnly, transpose,
 		},
 		{"values(map map) list", "The values of a map, in the order of their keys.", structural, values},
-		{"zipmap(keys list(string), values list) map", "A map made of a list of keys and a list of values.", structural, zipMap},
+		{
+			"zipmap(keys list(string), values list) map",
+			"A map made of a list of keys and a list of values.", structural, zipMap,
+		},
 	}
 }
 
@@ -216,7 +222,8 @@ func zipMap(c *call) *value.Value {
 	case convert.IsSet(items):
 		return c.wrongType(1, "a list")
 	case !anyOpaque(c.args) && len(names.Items) != len(items.Items):
-		return c.failAt("there are %s, but %s", value.Count(len(names.Items), "key"), value.Count(len(items.Items), "value"))
+		return c.failAt("there are %s, but %s",
+			value.Count(len(names.Items), "key"), value.Count(len(items.Items), "value"))
 	case !names.Known():
 		return c.unknown()
 	}

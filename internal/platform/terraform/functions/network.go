@@ -19,7 +19,10 @@ func networkFunctions() []definition {
 			"cidrhost(prefix string, host number) string",
 			"The address of a host in a network. A negative number counts from the end.", oneToOne, cidrHost,
 		},
-		{"cidrnetmask(prefix string) string", "The mask of an IPv4 network, written as an address.", knownOnly, cidrNetmask},
+		{
+			"cidrnetmask(prefix string) string",
+			"The mask of an IPv4 network, written as an address.", knownOnly, cidrNetmask,
+		},
 		{
 			"cidrsubnet(prefix string, newbits number, subnet number) string",
 			"One of the subnets that a network has if its prefix is made longer.", oneToOne, cidrSubnet,

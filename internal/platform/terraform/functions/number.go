@@ -21,7 +21,10 @@ func numberFunctions() []definition {
 		{"log(number number, base number) number", "The logarithm of a number.", knownOnly, logarithm},
 		{"max(numbers number...) number", "The greatest of some numbers.", knownOnly, extreme(1)},
 		{"min(numbers number...) number", "The least of some numbers.", knownOnly, extreme(-1)},
-		{"parseint(digits any, base number) number", "The whole number that digits spell in a base.", knownOnly, parseInt},
+		{
+			"parseint(digits any, base number) number",
+			"The whole number that digits spell in a base.", knownOnly, parseInt,
+		},
 		{"pow(number number, power number) number", "A number raised to a power.", knownOnly, power},
 		{"signum(number number) number", "The sign of a whole number: -1, 0 or 1.", knownOnly, signum},
 		{"sum(numbers list) number", "The total of a list or set of numbers.", knownOnly, sum},

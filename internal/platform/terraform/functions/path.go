@@ -15,7 +15,10 @@ func pathFunctions() []definition {
 		{"abspath(path string) string", "A path that starts at the top of the file system.", partial, absolutePath},
 		{"basename(path string) string", "The last part of a path.", partial, baseName},
 		{"dirname(path string) string", "A path without its last part.", partial, dirName},
-		{"pathexpand(path string) string", `A path with a leading "~" replaced by the home folder.`, knownOnly, expandPath},
+		{
+			"pathexpand(path string) string",
+			`A path with a leading "~" replaced by the home folder.`, knownOnly, expandPath,
+		},
 	}
 }
 

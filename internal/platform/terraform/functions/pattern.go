@@ -16,7 +16,10 @@ func patternFunctions() []definition {
 			"regex(pattern string, text string) any",
 			"The first match of a pattern: its text, or a list or map of its groups. No match is an error.", partial, regex,
 		},
-		{"regexall(pattern string, text string) list", "All matches of a pattern, each as regex gives it.", partial, regexAll},
+		{
+			"regexall(pattern string, text string) list",
+			"All matches of a pattern, each as regex gives it.", partial, regexAll,
+		},
 		{
 			"replace(text string, search string, replacement string) string",
 			"A text with each occurrence of another replaced. A search between slashes is a pattern.", partial, replace,

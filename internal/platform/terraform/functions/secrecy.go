@@ -12,10 +12,16 @@ import (
 func secrecyFunctions() []definition {
 	const asItIs = structural | keepsChoices
 	return []definition{
-		{"ephemeralasnull(value any?) any", "A value with null for each of its ephemeral parts.", asItIs, ephemeralAsNull},
+		{
+			"ephemeralasnull(value any?) any",
+			"A value with null for each of its ephemeral parts.", asItIs, ephemeralAsNull,
+		},
 		{"issensitive(value any?) bool", "Whether a value is marked as sensitive.", asItIs, isSensitive},
 		{"nonsensitive(value any?) any", "A value without its mark as sensitive.", asItIs, nonSensitive},
-		{"sensitive(value any?) any", "A value that is marked as sensitive, so that plans do not show it.", asItIs, sensitive},
+		{
+			"sensitive(value any?) any",
+			"A value that is marked as sensitive, so that plans do not show it.", asItIs, sensitive,
+		},
 	}
 }
 

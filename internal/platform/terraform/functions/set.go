@@ -15,7 +15,10 @@ func setFunctions() []definition {
 			"setproduct(first list, others list...) list",
 			"Every way to take one item from each of several lists or sets.", structural, product,
 		},
-		{"setsubtract(set set(any), other set(any)) set(any)", "The items of a set that are not in another.", partial, subtract},
+		{
+			"setsubtract(set set(any), other set(any)) set(any)",
+			"The items of a set that are not in another.", partial, subtract,
+		},
 		{"setunion(sets set(any)...) set(any)", "The items that are in any of the sets.", partial, union},
 	}
 }

@@ -17,7 +17,10 @@ func textFunctions() []definition {
 		{"chomp(text string) string", "A text without the line breaks at its end.", partial, chomp},
 		{"endswith(text string, suffix string) bool", "Whether a text ends with a suffix.", partial, endsWith},
 		{"indent(spaces number, text string) string", "A text with all lines but the first indented.", partial, indent},
-		{"join(separator string, lists list(string)...) string", "The items of lists, joined into one text.", partial, join},
+		{
+			"join(separator string, lists list(string)...) string",
+			"The items of lists, joined into one text.", partial, join,
+		},
 		{"lower(text string) string", "A text in lower case.", partial, recasing(strings.ToLower)},
 		{"split(separator string, text string) list(string)", "The parts of a text between separators.", oneToOne, split},
 		{"startswith(text string, prefix string) bool", "Whether a text starts with a prefix.", partial, startsWith},

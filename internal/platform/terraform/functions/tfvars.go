@@ -18,9 +18,18 @@ import (
 // tfvarsFunctions are those of the provider that is built into Terraform.
 func tfvarsFunctions() []definition {
 	return []definition{
-		{"provider::terraform::decode_tfvars(text string) map", "The values in the text of a tfvars file.", knownOnly, decodeTfvars},
-		{"provider::terraform::encode_expr(value any?) string", "A value, written as an expression.", oneToOne, encodeExpression},
-		{"provider::terraform::encode_tfvars(values map) string", "A map, written as a tfvars file.", oneToOne, encodeTfvars},
+		{
+			"provider::terraform::decode_tfvars(text string) map",
+			"The values in the text of a tfvars file.", knownOnly, decodeTfvars,
+		},
+		{
+			"provider::terraform::encode_expr(value any?) string",
+			"A value, written as an expression.", oneToOne, encodeExpression,
+		},
+		{
+			"provider::terraform::encode_tfvars(values map) string",
+			"A map, written as a tfvars file.", oneToOne, encodeTfvars,
+		},
 	}
 }
 

@@ -10,10 +10,19 @@ import (
 
 func timeFunctions() []definition {
 	return []definition{
-		{"formatdate(format string, time string) string", `A time, written in a format such as "YYYY-MM-DD".`, knownOnly, formatDate},
+		{
+			"formatdate(format string, time string) string",
+			`A time, written in a format such as "YYYY-MM-DD".`, knownOnly, formatDate,
+		},
 		{"plantimestamp() string", "The time at which the plan is made.", partial, fresh},
-		{"timeadd(time string, duration string) string", `A time, moved by a duration such as "1h30m".`, knownOnly, timeAdd},
-		{"timecmp(time string, other string) number", "Whether a time is before (-1), at (0) or after (1) another.", knownOnly, timeCompare},
+		{
+			"timeadd(time string, duration string) string",
+			`A time, moved by a duration such as "1h30m".`, knownOnly, timeAdd,
+		},
+		{
+			"timecmp(time string, other string) number",
+			"Whether a time is before (-1), at (0) or after (1) another.", knownOnly, timeCompare,
+		},
 		{"timestamp() string", "The time at which the plan is applied.", partial, fresh},
 	}
 }
