@@ -61,6 +61,9 @@ func (l *lowerer) text(text, tag string, at hcl.Range) *tree.Node {
 	if strings.HasPrefix(n.Span.Text(), `"`) {
 		n.Style = tree.Quoted
 	}
+	if text == placeholder && n.Span.Start == n.Span.End {
+		*n = tree.Node{Tag: Invalid, Span: n.Span}
+	}
 	return n
 }
 
@@ -82,10 +85,9 @@ func (l *lowerer) descend(levels, at int) {
 	}
 }
 
-// body fills a Map with the arguments and blocks of a body.
-func (l *lowerer) body(n *tree.Node, body *hclsyntax.Body) {
-	l.descend(1, int(n.Span.Start))
-	n.Style = tree.Block
+// entries returns the arguments and blocks of a body, in the order of the text.
+func (l *lowerer) entries(body *hclsyntax.Body, names *blockNames) []tree.Pair {
+	l.descend(1, l.offset(body.SrcRange.Start.Byte))
 	pairs := l.NewPairs(len(body.Attributes) + len(body.Blocks))
 	// The library keeps arguments in a map, and our problems must come in the same order each time.
 	arguments := make([]*hclsyntax.Attribute, 0, 16)
@@ -99,16 +101,16 @@ func (l *lowerer) body(n *tree.Node, body *hclsyntax.Body) {
 		key := l.File.Span(l.offset(argument.NameRange.Start.Byte), l.offset(argument.NameRange.End.Byte))
 		pairs = append(pairs, tree.Pair{Name: argument.Name, Key: key, Value: l.expression(argument.Expr)})
 	}
-	var names blockNames
 	for _, block := range body.Blocks {
 		inner := l.node(tree.Map, Block, hcl.RangeBetween(block.OpenBraceRange, block.CloseBraceRange))
 		inner.Items = l.header(block)
-		l.body(inner, block.Body)
-		pairs = append(pairs, l.blockPair(inner, &names))
+		inner.Style = tree.Block
+		l.setBody(inner, l.entries(block.Body, &blockNames{}))
+		pairs = append(pairs, l.blockPair(inner, names))
 	}
 	slices.SortFunc(pairs, func(a, b tree.Pair) int { return cmp.Compare(a.Key.Start, b.Key.Start) })
-	l.SetPairs(n, pairs, 0)
 	l.depth--
+	return pairs
 }
 
 // header returns the type and the labels of a block.
@@ -358,11 +360,13 @@ func (l *lowerer) loop(e *hclsyntax.ForExpr) *tree.Node {
 		n.Pairs = append(n.Pairs, tree.Pair{Name: name, Key: l.File.Span(int(n.Span.End), int(n.Span.End)), Value: value})
 	}
 	// The library has no ranges for the names, which are the words that follow "for".
-	words := scanner{text: l.Text[:n.Span.End], at: int(n.Span.Start)}
-	words.nextWord()
+	words := scanner{text: l.Text[:n.Span.End], at: min(int(n.Span.Start)+1, int(n.Span.End))}
 	name := func(text string) *tree.Node {
-		start, end := words.nextWord()
-		name := l.nodeAt(tree.String, "", start, end)
+		t := words.next()
+		for t.kind != endToken && words.textOf(t) != text {
+			t = words.next()
+		}
+		name := l.nodeAt(tree.String, "", t.start, t.end)
 		name.Text = text
 		return name
 	}

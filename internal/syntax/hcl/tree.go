@@ -43,7 +43,8 @@ const (
 	// For is a Map with the pairs "value_name", "in" and "value", and "key_name", "key", "if" and "grouped" where they
 	// are written. "key" is there if it makes an object.
 	For = "for"
-	// Invalid is a Null that stands for what could not be read.
+	// Invalid is a Null that stands for what could not be read. As the value of an argument it may have one item, for
+	// the editor: a guess at what is being typed, with an empty Invalid for each name or value that is missing.
 	Invalid = "invalid"
 )
 
