@@ -8,6 +8,7 @@ import (
 
 	"stack-lint/internal/platform/aws"
 	"stack-lint/internal/platform/heat"
+	"stack-lint/internal/platform/pulumi"
 	"stack-lint/internal/platform/terraform"
 	"stack-lint/internal/stack"
 )
@@ -15,7 +16,7 @@ import (
 // All lists the platforms in the order in which they are asked to recognise a file.
 // The list must not be changed.
 var All = sync.OnceValue(func() []*stack.Platform {
-	return []*stack.Platform{heat.Platform(), aws.Platform(), terraform.Platform()}
+	return []*stack.Platform{heat.Platform(), aws.Platform(), terraform.Platform(), pulumi.Platform()}
 })
 
 // Named returns the platform that --platform calls by a name, or nil.
