@@ -25,11 +25,30 @@ func (u updates) Wording() *plan.Wording {
 	return &wording
 }
 
-// Postpone leaves out the differences that a bridged provider does not count.
+// Comparer takes any text for what may be a resource's id, which is often just its name.
+func (updates) Comparer() value.Comparer { return value.Comparer{IDsMayBeNames: true} }
+
+// Postpone leaves out the differences that a bridged provider does not count, and settles those that it can.
 func (updates) Postpone(v *plan.Verdict, differences []value.Difference) []value.Difference {
+	for i, d := range differences {
+		differences[i].Uncertain = d.Uncertain && !followsNewInput(v, d)
+	}
 	return slices.DeleteFunc(differences, func(d value.Difference) bool {
 		return packages.Equivalent(v.After.Type(), d.Path, d.Before.Plain(), d.After.Plain())
 	})
+}
+
+// followsNewInput reports whether a value was an output that the provider chose, such as an automatic name, and is now
+// the input of that name which surely replaces its resource. The two then differ.
+func followsNewInput(v *plan.Verdict, d value.Difference) bool {
+	if !d.Before.IsTerm(value.Attribute) || d.After == nil {
+		return false
+	}
+	source := v.Top().Find(v.Before.Stack.At(d.Before.Term.Name))
+	name := d.Before.Term.Args[0].Str
+	isRead := func(hop value.Hop) bool { return hop.Kind == value.ReadAttribute && hop.Name == source.Name+"."+name }
+	return source != nil && slices.ContainsFunc(d.After.Hops(), isRead) &&
+		slices.ContainsFunc(v.Of(source).Causes, func(c plan.Cause) bool { return c.Property == name && c.Effect >= schema.Replace })
 }
 
 // Amend applies the options, which are read from the new version. Only protection and retention need the old one.
