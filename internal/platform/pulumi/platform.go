@@ -25,7 +25,7 @@ var Platform = sync.OnceValue(func() *stack.Platform {
 		TemplateExtensions:    program.Extensions,
 		EnvironmentExtensions: program.Extensions,
 		Recognize:             recognize,
-		Keywords:              stack.Keywords{Hidden: "secret"},
+		Keywords:              stack.Keywords{Hidden: "secret: true"},
 		Unseen:                whyUnseen,
 
 		Catalog:       packages.Catalog,
