@@ -30,31 +30,31 @@ func programTrial(title, before, after string) trial {
 	}
 }
 
-// An author edits a program. No name is ever used twice, and none starts with another.
-type author struct {
+// A programmer edits a program. No name is ever used twice, and none starts with another.
+type programmer struct {
 	*rapid.T
 	program []declared
 	names   int
 }
 
-func (a *author) freshName() string {
+func (a *programmer) freshName() string {
 	a.names++
 	return fmt.Sprintf("r%03d", a.names)
 }
 
 // earlier draws the key of a resource before an index, or none.
-func (a *author) earlier(index int) string {
+func (a *programmer) earlier(index int) string {
 	if at := rapid.IntRange(-1, index-1).Draw(a.T, "earlier"); at >= 0 {
 		return a.program[at].key
 	}
 	return ""
 }
 
-func (a *author) flag() string {
+func (a *programmer) flag() string {
 	return rapid.SampledFrom([]string{"", "", "true", "false"}).Draw(a.T, "flag")
 }
 
-func (a *author) add() {
+func (a *programmer) add() {
 	a.program = append(a.program, declared{
 		key: a.freshName(), kind: rapid.SampledFrom(mockKinds).Draw(a.T, "kind"),
 		parent: a.earlier(len(a.program)), uses: a.earlier(len(a.program)), protect: a.flag(), retain: a.flag(),
@@ -62,7 +62,7 @@ func (a *author) add() {
 }
 
 // redirect makes all that names one key name another, or nothing.
-func (a *author) redirect(from, to string) {
+func (a *programmer) redirect(from, to string) {
 	for i := range a.program {
 		for _, key := range []*string{&a.program[i].key, &a.program[i].parent, &a.program[i].uses} {
 			if *key == from {
@@ -72,20 +72,20 @@ func (a *author) redirect(from, to string) {
 	}
 }
 
-var programEdits = map[string]func(a *author, at int){
-	"add":      func(a *author, _ int) { a.add() },
-	"fixed":    func(a *author, at int) { a.program[at].fixed++ },
-	"free":     func(a *author, at int) { a.program[at].free++ },
-	"protect":  func(a *author, at int) { a.program[at].protect = a.flag() },
-	"retain":   func(a *author, at int) { a.program[at].retain = a.flag() },
-	"uses":     func(a *author, at int) { a.program[at].uses = a.earlier(at) },
-	"reparent": func(a *author, at int) { a.program[at].parent = a.earlier(at) },
-	"retype":   func(a *author, at int) { a.program[at].kind = rapid.SampledFrom(mockKinds).Draw(a.T, "kind") },
-	"rekey":    func(a *author, at int) { a.redirect(a.program[at].key, a.freshName()) },
-	"rename":   func(a *author, at int) { a.program[at].name = a.freshName() },
-	"pin name": func(a *author, at int) { a.program[at].name = a.program[at].urnName() },
-	"tidy":     func(a *author, at int) { a.program[at].aliases = nil },
-	"remove": func(a *author, at int) {
+var programEdits = map[string]func(a *programmer, at int){
+	"add":      func(a *programmer, _ int) { a.add() },
+	"fixed":    func(a *programmer, at int) { a.program[at].fixed++ },
+	"free":     func(a *programmer, at int) { a.program[at].free++ },
+	"protect":  func(a *programmer, at int) { a.program[at].protect = a.flag() },
+	"retain":   func(a *programmer, at int) { a.program[at].retain = a.flag() },
+	"uses":     func(a *programmer, at int) { a.program[at].uses = a.earlier(at) },
+	"reparent": func(a *programmer, at int) { a.program[at].parent = a.earlier(at) },
+	"retype":   func(a *programmer, at int) { a.program[at].kind = rapid.SampledFrom(mockKinds).Draw(a.T, "kind") },
+	"rekey":    func(a *programmer, at int) { a.redirect(a.program[at].key, a.freshName()) },
+	"rename":   func(a *programmer, at int) { a.program[at].name = a.freshName() },
+	"pin name": func(a *programmer, at int) { a.program[at].name = a.program[at].urnName() },
+	"tidy":     func(a *programmer, at int) { a.program[at].aliases = nil },
+	"remove": func(a *programmer, at int) {
 		key := a.program[at].key
 		a.program = slices.Delete(a.program, at, at+1)
 		a.redirect(key, "")
@@ -93,7 +93,7 @@ var programEdits = map[string]func(a *author, at int){
 }
 
 // edit makes one edit, perhaps with an alias of what the resource was, and returns its name.
-func (a *author) edit() string {
+func (a *programmer) edit() string {
 	if len(a.program) == 0 {
 		a.add()
 		return "add"
@@ -112,7 +112,7 @@ func (a *author) edit() string {
 
 // eachProgramUpdate draws a program and a run of updates to it, and gives each with what the model engine does.
 func eachProgramUpdate(t *rapid.T, visit func(c trial, want actions)) {
-	a := &author{T: t}
+	a := &programmer{T: t}
 	for range rapid.IntRange(1, 6).Draw(t, "resources") {
 		a.add()
 	}
@@ -155,7 +155,7 @@ func TestAProgramsPlanIsWhatTheModelEngineDoes(t *testing.T) {
 func TestTheFixOfARenameKeepsTheResource(t *testing.T) {
 	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
-		a := &author{T: t}
+		a := &programmer{T: t}
 		for range rapid.IntRange(1, 5).Draw(t, "resources") {
 			a.add()
 		}
