@@ -156,7 +156,7 @@ func fileArchive(c *model.Call) *value.Value {
 		return wrap(c, archiveKey, fileValue(c, fingerprint))
 	}
 	files := eval.FrameOf(c.Scope).Stack().Files
-	listing, err := files.Read(source.ListingPath(folder))
+	listing, err := files.Read(source.ListingPath(source.TreeOf(folder)))
 	if err != nil || listing.Text == "" {
 		return wrap(c, archiveKey, fileValue(c, fingerprint))
 	}

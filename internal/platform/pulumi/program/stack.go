@@ -23,19 +23,11 @@ func (Reader) Environment(path string, files load.Files) (*model.EnvironmentFile
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{module: &model.Module{}}
-	file := &model.EnvironmentFile{Doc: doc}
-	file.Broken = !doc.Root.Is(syntax.Null) && !r.isReadable(doc)
-	keys := r.keys(doc.Root, StackKeys, "a stack's file")
-	if config := keys.pair("config"); config != nil && config.Value.Kind != syntax.Map && config.Value.Kind != syntax.Null {
-		r.report(read.WrongKind(model.RuleEnvironment, config, syntax.Map))
-		file.Broken = true
-	}
 	project := findProject(path, files)
 	if project != nil && !IsProject(project.File) {
 		return &model.EnvironmentFile{Doc: doc}, nil
 	}
-	file.Findings = r.module.Findings
+	file := readStack(doc)
 	if project == nil {
 		return file, nil
 	}
@@ -50,7 +42,7 @@ func (Reader) Environment(path string, files load.Files) (*model.EnvironmentFile
 			deployment.Parameters = append(deployment.Parameters, field)
 		}
 	}
-	if imports := keys.pair("environment"); imports != nil {
+	if imports := doc.Root.Pair("environment"); imports != nil {
 		const why = "the values of the Pulumi ESC environments that this stack imports are not among the files"
 		deployment.Unread = []model.Unexamined{model.UnexaminedAt(imports.Key, "", why)}
 	}
@@ -58,6 +50,25 @@ func (Reader) Environment(path string, files load.Files) (*model.EnvironmentFile
 	file.Deployments = []*model.Deployment{deployment}
 	return file, nil
 }
+
+// readStack checks what can be told of a stack's file without its project.
+func readStack(doc *syntax.Document) *model.EnvironmentFile {
+	r := &reader{module: &model.Module{}}
+	file := &model.EnvironmentFile{Doc: doc}
+	file.Broken = !doc.Root.Is(syntax.Null) && !r.isReadable(doc)
+	keys := r.keys(doc.Root, StackKeys, "a stack's file")
+	if config := keys.pair("config"); config != nil && config.Value.Kind != syntax.Map && config.Value.Kind != syntax.Null {
+		r.report(read.WrongKind(model.RuleEnvironment, config, syntax.Map))
+		file.Broken = true
+	}
+	file.Findings = r.module.Findings
+	return file
+}
+
+// Tables implements stack.TableReader. It has no dialects, since a read.Grammar cannot read a program.
+func (Reader) Tables() *read.Grammar { return stackGrammar }
+
+var stackGrammar = &read.Grammar{Title: "Pulumi", EnvironmentSections: StackKeys, ReadEnvironment: readStack}
 
 // findProject returns the project of a stack's file: the one beside it, or one whose stackConfigDir leads there.
 func findProject(path string, files load.Files) *syntax.Document {
