@@ -31,7 +31,7 @@ func (r *reader) chooseLanguage(root *syntax.Node) bool {
 	if r.Language != nil {
 		return true
 	}
-	return r.guessLanguage(root)
+	return len(r.grammar.Dialects) > 0 && r.guessLanguage(root)
 }
 
 // guessLanguage sets the language of a document that has no version key, if it has a misspelt one or has resources.

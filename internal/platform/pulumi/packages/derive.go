@@ -2,6 +2,7 @@ package packages
 
 import (
 	"slices"
+	"strings"
 
 	"stack-lint/schema"
 )
@@ -27,6 +28,13 @@ func (o *origin) derive(token string) *schema.Type {
 		t.Attributes[name] = &schema.Attribute{}
 		if t.Properties.Fields[name] != nil {
 			t.Attributes[name].Echo = name
+		}
+	}
+	for attribute := range o.source.Attributes {
+		// CloudFormation also names the fields of an output, as in "Endpoint.Address".
+		top, _, _ := strings.Cut(attribute, ".")
+		if name := o.name(inputs, top); t.Attributes[name] == nil {
+			t.Attributes[name] = &schema.Attribute{}
 		}
 	}
 	for _, rule := range o.source.Updates {

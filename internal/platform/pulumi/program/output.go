@@ -103,7 +103,9 @@ func echo(r *eval.Resource, output *value.Value, at source.Span) *value.Value {
 // that is never an error, and a name that it lacks only counts if it is plainly a slip.
 func Doubt(t *schema.Type, d model.Diagnostic) (doubt model.Diagnostic, stands bool) {
 	isOfName := d.Rule == model.RuleUnknownProperty || d.Rule == model.RuleUnknownAttribute
-	if isOfName && (d.Suggestion == "" || packages.SameName(t, d.Names[0], d.Suggestion)) {
+	// Too many short names are one letter away from "id" or "urn".
+	const shortestSlip = 4
+	if isOfName && (len(d.Suggestion) < shortestSlip || packages.SameName(t, d.Names[0], d.Suggestion)) {
 		return d, false
 	}
 	if d.Severity == model.Error {

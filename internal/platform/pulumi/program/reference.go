@@ -145,11 +145,23 @@ func undefined(s *eval.Stack, a Access) model.Diagnostic {
 	case d.Suggestion != "":
 	case name == strings.ToUpper(name):
 		d.Advice = `if it is meant for a shell, write "$${"`
-	case !StackOf(s).hasFile:
+	case !StackOf(s).hasFile && !looksLikeResource(s, a):
 		d.Advice = `if a stack sets it, declare it under "config"`
 		d.NeedsEnvironment = true
 	}
 	return d
+}
+
+// looksLikeResource reports whether an unknown name is surely no config key that a stack's file elsewhere could set.
+func looksLikeResource(s *eval.Stack, a Access) bool {
+	if len(a) > 1 && slices.Contains([]string{"id", "urn", "arn"}, a[1].Name) {
+		return true
+	}
+	if s.Previous == nil || s.Previous() == nil {
+		return false
+	}
+	old := s.Previous().Template
+	return old.Resources.Get(a[0].Name) != nil || old.Locals.Get(a[0].Name) != nil
 }
 
 // The names of the values that stand for the two folders. They differ from one machine to the next.
