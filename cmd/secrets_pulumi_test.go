@@ -125,7 +125,9 @@ func programFiles(program, stack string) map[string]string {
 	}
 }
 
-func TestNoFunctionOfAProgramGivesASecretAway(t *testing.T) {
+func init() { ownWriters["pulumi"] = checkProgramFunctions }
+
+func checkProgramFunctions(t *testing.T) {
 	resources := "resources:\n  target: {type: \"mock:Thing\"}\n" + callingResources(t)
 	for name, source := range programSources {
 		t.Run(name, func(t *testing.T) {

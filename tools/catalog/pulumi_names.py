@@ -28,7 +28,8 @@ def terraform_names(metadata: dict[str, Any]) -> dict[str, str]:
         for past in history.get("past", []):
             names.setdefault(past["name"], name)
         names[history["current"]] = name
-    return {token: name for token, name in names.items() if not name.endswith("_legacy")}
+    # The bridge makes up this ending for a second token of one type.
+    return {token: name.removesuffix("_legacy") for token, name in names.items()}
 
 
 def prefix_of(name: str, terraform_name: str) -> str | None:

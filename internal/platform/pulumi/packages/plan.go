@@ -35,6 +35,9 @@ func (planner) PlanChange(change schema.Change) (impacts []schema.Impact) {
 	own := change
 	if o != nil && !IsProvider(t.Name) && (!o.isNative || SourceOf(t) == Derived) {
 		impacts, own.Differences = o.plan(change)
+		if SourceOf(t) == Own {
+			impacts = o.reconcile(change, impacts)
+		}
 	}
 	if SourceOf(t) == Derived && !IsProvider(t.Name) {
 		for _, d := range own.Differences {
@@ -103,6 +106,28 @@ func (o *origin) plan(change schema.Change) (impacts []schema.Impact, rest []sch
 		impacts = append(impacts, impact)
 	}
 	return impacts, rest
+}
+
+// reconcile corrects the origin's answers by the marks of a package's own schema, which is of the release that the
+// project uses. A mark on a list of blocks only stands for its length, and the origin knows more of that.
+func (o *origin) reconcile(change schema.Change, impacts []schema.Impact) []schema.Impact {
+	t := change.New.Type()
+	if len(t.Updates) == 0 || lacksMarks(t) {
+		return impacts
+	}
+	marked := new(schema.Catalog).PlanChange(change)
+	for i, impact := range impacts {
+		path, _, _ := o.sourcePath(impact.Path)
+		isMarked := slices.ContainsFunc(marked, func(mark schema.Impact) bool { return slices.Equal(mark.Path, impact.Path) })
+		impacts[i].Uncertain = impact.Uncertain || !isMarked && o.source.EffectOf(path) == schema.Replace
+	}
+	for _, mark := range marked {
+		_, top, _ := o.sourcePath(mark.Path[:1])
+		if top != nil && !top.Block {
+			impacts = append(impacts, mark)
+		}
+	}
+	return impacts
 }
 
 var snakeCase = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b[a-z0-9]+(_[a-z0-9]+)+\b`) })
