@@ -6,6 +6,12 @@ import (
 	"stack-lint/internal/stack/plan"
 )
 
+// PartlyRead is a Semantics under which a module may have parts that no plan can see, such as those that a program writes.
+type PartlyRead interface {
+	// Unread lists those parts. They are listed even if no file that was read is edited.
+	Unread(top *eval.Stack) []model.Unexamined
+}
+
 // unseenChanges lists the edited resources of which the platform says that it cannot see all.
 func (u *update) unseenChanges(after *eval.Stack, changes []plan.Change) (found []model.Unexamined) {
 	if u.Platform.Unseen == nil || u.old == nil {

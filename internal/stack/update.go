@@ -98,6 +98,9 @@ func (u *update) addPlan(result *Result) {
 	if stack.Template.Language == nil {
 		return
 	}
+	if partial, ok := stack.Semantics.(PartlyRead); ok {
+		result.Plan.Unexamined = append(result.Plan.Unexamined, partial.Unread(stack)...)
+	}
 	if !u.Stated {
 		scenario.ReadAllFiles(stack)
 	}

@@ -32,6 +32,8 @@ type Comparer struct {
 	// Related says whether an address of the old version and one of the new are the same resource. If it is nil,
 	// equal addresses are.
 	Related func(before, after string) Sameness
+	// Stored returns the value that an id or an attribute is known to keep from before the update, or nil. It may be nil.
+	Stored func(reference *Term) *Value
 	// Contagious takes an unknown that is Pending for different, whatever is computed from it, as an engine does that
 	// settles on a replacement before it has the value.
 	Contagious bool
@@ -181,6 +183,9 @@ func pairFields(before, after *Value, visit func(name string, before, after *Val
 // unknowns is terms with a memo.
 func (c *Comparer) unknowns(before, after *Value) Sameness {
 	if !before.Is(Unknown) || !after.Is(Unknown) {
+		if stored := c.stored(after); stored != nil {
+			return c.Compare(before, stored)
+		}
 		return c.terms(before, after)
 	}
 	key := [2]*Term{before.Term, after.Term}

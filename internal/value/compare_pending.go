@@ -44,3 +44,24 @@ func (c *Comparer) anyPending(values []*Value) (result Sameness) {
 	}
 	return result
 }
+
+// stored returns the known value that a reference, or a text made of references, keeps from before the update, or nil.
+func (c *Comparer) stored(v *Value) *Value {
+	if c.Stored == nil || !v.Is(Unknown) || c.Pending(v) != Same {
+		return nil
+	}
+	var pieces []*Value
+	for _, piece := range v.Pieces() {
+		if piece.Kind == Unknown && piece.Term.readsResource() && !piece.Term.Old {
+			piece = c.Stored(piece.Term)
+		}
+		if piece.Missing() || !piece.Known() || v.IsTerm(Concatenation) && piece.Kind != String {
+			return nil
+		}
+		pieces = append(pieces, piece)
+	}
+	if len(pieces) == 1 {
+		return pieces[0]
+	}
+	return Concat(pieces)
+}

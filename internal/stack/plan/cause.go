@@ -67,6 +67,7 @@ func (c *Cause) Locate(o *Origin) {
 func (v *Verdict) propertyCause(d value.Difference, impact schema.Impact) Cause {
 	p := v.planner
 	c := p.differenceCause(d, impact)
+	c.ofProperty = true
 	if !c.Forces {
 		// Nothing is lost, so the edit is not worth the search.
 		if upstream := p.upstream(d.After); upstream != nil {

@@ -109,6 +109,7 @@ func wholeEdits(verdicts []*Verdict) map[source.Span]source.Span {
 func worseFirst(a, b harm) int {
 	return cmp.Or(
 		trueFirst(a.cause.fails && a.Witness == nil, b.cause.fails && b.Witness == nil),
+		trueFirst(a.unguarded != "", b.unguarded != ""),
 		trueFirst(a.stake.Weight > schema.Stateless, b.stake.Weight > schema.Stateless),
 		trueFirst(a.retention == nil, b.retention == nil),
 		trueFirst(a.Witness == nil, b.Witness == nil),
@@ -140,12 +141,13 @@ func finding(edit source.Span, harms []harm) model.Diagnostic {
 	switch {
 	case d.Rule == model.RuleForbiddenUpdate:
 		d.Severity = model.Error
-	case lead.stake.Weight == schema.Stateless && !lead.cause.fails && !lead.isRefusal():
+	case lead.stake.Weight == schema.Stateless && !lead.cause.fails && !lead.isRefusal() && lead.unguarded == "":
 		d.Severity = model.Info
 	}
 	d.Related = append(notesElsewhere(lead.cause.Chain, edit), lead.Witness.notes()...)
 	d.Message = message(kinds)
 	d.Fixes = fixesOf(harms)
+	d.Suggestion = lead.rootCause().Suggestion
 	const mostNoted = 12
 	for _, kind := range kinds[1:min(len(kinds), 1+mostNoted)] {
 		h := kind[0]
@@ -161,11 +163,19 @@ func finding(edit source.Span, harms []harm) model.Diagnostic {
 	return d
 }
 
+// rootCause is the cause, or that of the owner which the resource only goes with.
+func (h harm) rootCause() *Cause {
+	if h.cause.owner != nil {
+		return h.cause.owner.Leading()
+	}
+	return h.cause
+}
+
 // fixesOf lists the fixes of some harms, each once.
 func fixesOf(harms []harm) (fixes []model.Fix) {
 	const mostFixes = 8
 	for _, h := range harms {
-		for _, fix := range h.cause.Fixes {
+		for _, fix := range h.rootCause().Fixes {
 			if len(fixes) < mostFixes && !slices.ContainsFunc(fixes, func(f model.Fix) bool { return slices.Equal(f.Edits, fix.Edits) }) {
 				fixes = append(fixes, fix)
 			}
@@ -188,7 +198,7 @@ func (p *planner) loss(h harm) model.Loss {
 	r := h.resource()
 	loss := model.Loss{
 		Address: h.Address(), Type: typeName(r), Span: r.Span, Chain: h.cause.Chain,
-		Stateless: h.stake.Weight == schema.Stateless && !h.cause.fails,
+		Stateless: h.stake.Weight == schema.Stateless && !h.cause.fails && h.unguarded == "",
 	}
 	loss.WrittenAddress, loss.WrittenType = asWritten(r)
 	for owner := r.Stack.Owner; owner != nil; owner = owner.Stack.Owner {

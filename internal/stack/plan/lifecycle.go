@@ -34,6 +34,13 @@ func (v *Verdict) Protect(key string, at source.Span) {
 	}
 }
 
+// Unguard says why a protection of the old version does not stop a loss. That makes the loss worth a warning.
+func (v *Verdict) Unguard(why string) {
+	if v.Action == Replace || v.Action == Delete || v.Action == MayReplace {
+		v.unguarded = why
+	}
+}
+
 // Retain spares the old object by the option of the given key: a deletion becomes Forget, and a replacement is Retained.
 func (v *Verdict) Retain(key string) {
 	v.retainedBy = key

@@ -99,6 +99,9 @@ func message(kinds [][]harm) string {
 	const mostNamed = 4
 	lead := kinds[0][0]
 	text := names(kinds[0]) + " " + lead.outcome() + lead.consequence(len(kinds[0]) > 1) + ": " + lead.why(len(kinds[0]) > 1)
+	if lead.unguarded != "" {
+		text += "; " + lead.unguarded
+	}
 	var others []string
 	for _, kind := range kinds[1:min(len(kinds), 1+mostNamed)] {
 		other := names(kind)

@@ -97,6 +97,7 @@ func newPlanner(after *eval.Stack, updates Updates, forced Forced) *planner {
 	comparer.Revised = p.revised
 	if before != nil && after.Relocates() {
 		comparer.Related = p.related
+		comparer.Stored = p.stored
 	}
 	p.comparer = &comparer
 	p.spelling = &value.Comparer{Related: comparer.Related}

@@ -98,6 +98,7 @@ func (v *Verdict) uneditedPropertyCause(impact schema.Impact) Cause {
 	c := newCause(impact, false)
 	c.Property = model.PropertyPath(impact.Path)
 	c.Message = c.Property + " " + impact.Reason
+	c.ofProperty = true
 	if c.Forces {
 		c.Edit = v.PropertyKey(impact.Path[0])
 	}

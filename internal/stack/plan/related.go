@@ -5,6 +5,7 @@ import (
 	"stack-lint/internal/source"
 	"stack-lint/internal/stack/eval"
 	"stack-lint/internal/value"
+	"stack-lint/schema"
 )
 
 // This file lets a platform's rules look at other resources, and at the edits.
@@ -44,6 +45,22 @@ func (v *Verdict) Edited(span source.Span) *Origin { return v.planner.edits.chan
 
 // Removal returns the place in the new version from which a span of the old version was taken away, or nil.
 func (v *Verdict) Removal(old source.Span) *Origin { return v.planner.edits.removed(old) }
+
+// BlamePending finds the edit that makes a part of a value of the new version unknown until the update, or returns nil.
+func (v *Verdict) BlamePending(now *value.Value) *Origin {
+	// Against itself, a value differs just where it is pending.
+	return v.planner.search().inputs(now, now)
+}
+
+// DifferenceCause explains the impact of a difference of the properties.
+func (v *Verdict) DifferenceCause(d value.Difference, impact schema.Impact) Cause {
+	return v.propertyCause(d, impact)
+}
+
+// Describe words a difference without showing a secret: "count changes from 3 to 2".
+func (v *Verdict) Describe(d value.Difference) string {
+	return v.planner.differenceCause(d, schema.Impact{}).Message
+}
 
 // Top returns the top stack of the new version.
 func (v *Verdict) Top() *eval.Stack { return v.planner.after }

@@ -59,6 +59,17 @@ func (p *planner) findRenames() {
 	p.blameRenames(renamed)
 }
 
+// relatedOrRenamed is related, but also takes a deleted resource and a created one of its type for the same, since
+// resources that refer to each other are often renamed together.
+func (p *planner) relatedOrRenamed(oldAddress, newAddress string) value.Sameness {
+	before, after := p.before.At(oldAddress), p.after.At(newAddress)
+	if before != nil && after != nil && typeName(before) == typeName(after) &&
+		after.Previous() == nil && !exists(p.after.Find(before)) {
+		return value.Same
+	}
+	return p.related(oldAddress, newAddress)
+}
+
 // isRekeyed reports whether a deleted resource's definition now makes instances under other keys.
 func (v *Verdict) isRekeyed() bool {
 	return v.planner.after.Relocates() && slices.ContainsFunc(v.Siblings(), exists)
@@ -135,7 +146,9 @@ func (p *planner) mostSimilar(deleted *Verdict, candidates []*Verdict) int {
 			}
 		}
 		comparer := p.updates.Comparer()
-		comparer.Related = p.comparer.Related
+		if p.comparer.Related != nil {
+			comparer.Related = p.relatedOrRenamed
+		}
 		for _, d := range comparer.Diff(before, after) {
 			property := "" // The properties as a whole may differ.
 			if len(d.Path) > 0 {

@@ -43,8 +43,17 @@ func (p *planner) related(oldAddress, newAddress string) value.Sameness {
 	return value.Different
 }
 
+// stored implements value.Comparer.Stored.
+func (p *planner) stored(reference *value.Term) *value.Value {
+	if r := p.after.At(reference.Name); exists(r) {
+		return p.updates.Stored(p.decide(r), reference)
+	}
+	return nil
+}
+
 // isQuietOwner reports whether a resource only stands for a nested stack that can be seen, and so has no row of its own.
 func (v *Verdict) isQuietOwner() bool {
 	isSeen := func(r *eval.Resource) bool { return r == nil || r.Template() != nil }
-	return !v.planner.updates.ListsOwners() && isSeen(v.Before) && isSeen(v.After)
+	return !v.planner.updates.ListsOwners() && (v.Action != MayReplace || v.mayBeDeleted || v.Leading().Inherited()) &&
+		isSeen(v.Before) && isSeen(v.After)
 }

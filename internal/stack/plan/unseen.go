@@ -103,6 +103,7 @@ func (v *Verdict) writtenDifferences() []value.Difference {
 // writtenCause is propertyCause for one of the writtenDifferences.
 func (v *Verdict) writtenCause(d value.Difference, impact schema.Impact) Cause {
 	c := v.planner.differenceCause(d, impact)
+	c.ofProperty = true
 	if !c.Forces {
 		return c
 	}

@@ -40,6 +40,9 @@ type Updates interface {
 	AmendUnmanaged(v *Verdict)
 	// SameLookup reports whether two look-ups that are not paired give the same result.
 	SameLookup(before, after *eval.Resource, comparer *value.Comparer) bool
+	// Stored returns the value that a resource of the new version is known to have for its id or an attribute, from
+	// before the update, or nil. It is only asked if the update leaves that alone.
+	Stored(v *Verdict, reference *value.Term) *value.Value
 	// Conclude may reword the causes once all verdicts are in, and renames have been found.
 	Conclude(listed []*Verdict)
 	// ListsOwners reports whether a resource that only stands for a nested template is a change of its own.
@@ -116,6 +119,9 @@ func (Defaults) SameLookup(before, after *eval.Resource, comparer *value.Compare
 	return before.Type() != nil && after.Type() != nil && before.Type().Name == after.Type().Name &&
 		comparer.Compare(before.Properties(), after.Properties()) == value.Same
 }
+
+// Stored knows nothing.
+func (Defaults) Stored(*Verdict, *value.Term) *value.Value { return nil }
 
 // Conclude changes nothing.
 func (Defaults) Conclude([]*Verdict) {}

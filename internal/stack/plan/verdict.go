@@ -33,6 +33,8 @@ type Verdict struct {
 	collision *collision
 	// guard is set if the action is Forbidden because the resource is protected.
 	guard *guard
+	// unguarded says why a protection that the old version has does not stop the loss.
+	unguarded string
 	// retainedBy is the key of an option that spares the old object.
 	retainedBy string
 	// revisions keeps the answers of Updates.Revises, by the attribute's path.
@@ -49,11 +51,15 @@ type Cause struct {
 	Unrestricted bool
 	// Fixes are the edits that carry out the Remedy.
 	Fixes []model.Fix
+	// Suggestion is the name that was probably meant at the Edit.
+	Suggestion string
 
 	// change is the Message without its subject, the Property: "changes from 1 to 2".
 	change string
 	// uncertain means that the cause rests on a value that is not known.
 	uncertain bool
+	// ofProperty marks a cause that is a difference of a property.
+	ofProperty bool
 	// fails marks a replacement that cannot succeed.
 	fails bool
 	// reported marks a cause that has a finding of its own.
@@ -68,6 +74,12 @@ type Cause struct {
 
 // Inherited reports whether the resource only shares the fate of one that holds it.
 func (c *Cause) Inherited() bool { return c.owner != nil }
+
+// IsOfProperty reports whether the cause is a difference of a property, and not of another key of the definition.
+func (c *Cause) IsOfProperty() bool { return c.ofProperty }
+
+// Uncertain reports whether the cause rests on a value that is not known.
+func (c *Cause) Uncertain() bool { return c.uncertain }
 
 // resource is the new version of the resource, or the old one if it has no other.
 func (v *Verdict) resource() *eval.Resource { return cmp.Or(v.After, v.Before) }
