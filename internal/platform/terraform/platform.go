@@ -13,8 +13,8 @@ package terraform
 import (
 	"stack-lint/internal/platform/terraform/provider"
 	"stack-lint/internal/platform/terraform/reader"
+	"stack-lint/internal/platform/terraform/update"
 	"stack-lint/internal/stack"
-	"stack-lint/internal/stack/plan"
 )
 
 // Platform describes Terraform and OpenTofu.
@@ -25,6 +25,6 @@ func Platform() *stack.Platform {
 		Recognize: recognize, Folders: &folders, Fragment: fragment,
 		FormatOf: formatOf, FindSecrets: findSecrets, MatchesAddress: matchesAddress, IsLookup: isLookup,
 		Catalog: provider.Catalog, Provider: provider.New, ForeignSchema: provider.ReadSchema,
-		Reader: reader.Reader{}, Semantics: semantics{}, Updates: plan.Defaults{},
+		Reader: reader.Reader{}, Semantics: semantics{}, Updates: update.Updates{},
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"stack-lint/internal/model"
 	"stack-lint/internal/platform/terraform/evaluate"
+	"stack-lint/internal/platform/terraform/update"
 	"stack-lint/internal/stack/eval"
 	"stack-lint/internal/value"
 )
@@ -12,6 +13,7 @@ import (
 // semantics implements eval.Semantics, and its optional parts.
 type semantics struct {
 	eval.Defaults
+	update.Semantics
 }
 
 // Bind implements eval.Binder.

@@ -1,0 +1,173 @@
+package update
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"stack-lint/internal/model"
+	"stack-lint/internal/platform/terraform/provider"
+	"stack-lint/internal/stack/eval"
+	"stack-lint/internal/stack/plan"
+	"stack-lint/internal/types/rule/edit"
+	"stack-lint/internal/value"
+	"stack-lint/schema"
+)
+
+// This file says which differences of the arguments count, and which attributes follow from them.
+
+// Postpone leaves out the differences that make no change, and marks those that only the state could decide.
+func (Updates) Postpone(v *plan.Verdict, differences []value.Difference) (kept []value.Difference) {
+	for _, d := range differences {
+		if counted, counts := count(v, d); counts {
+			kept = append(kept, counted)
+		}
+	}
+	return kept
+}
+
+// count returns a difference as the provider sees it, and whether it sees any.
+func count(v *plan.Verdict, d value.Difference) (value.Difference, bool) {
+	t := v.After.Type()
+	p := propertyAt(t, d.Path)
+	switch {
+	case d.Path[0] == "timeouts" && (p != nil || v.After.Opaque()):
+		return d, false
+	case p == nil:
+		return d, true
+	case p.WriteOnly:
+		return d, false
+	case len(d.Path) == 1 && (d.Before == nil || d.After == nil) && followsProvider(v.After, d.Path[0]):
+		return placedDifference(v, d)
+	case p.Computed && d.After.Missing():
+		// The provider keeps what is there.
+		return d, false
+	case p.Computed && d.After.IsTerm(value.Choice) && onlyDrops(v, d.Before, d.After):
+		return d, false
+	case p.Computed && d.Before.Missing():
+		// The provider may have chosen this very value.
+		d.Uncertain = v.Comparer().Pending(d.After) != value.Different
+	case d.Before.Empty() && d.After.Empty() && blursUnset(v.After):
+		return d, false
+	}
+	return d, !provider.Equivalent(t, d.Path, d.Before.Plain(), d.After.Plain())
+}
+
+// onlyDrops reports whether each result of a conditional is the old value, or none.
+func onlyDrops(v *plan.Verdict, before, after *value.Value) bool {
+	if after.IsTerm(value.Choice) {
+		return onlyDrops(v, before, after.Term.Args[1]) && onlyDrops(v, before, after.Term.Args[2])
+	}
+	return after.Missing() || v.Comparer().Compare(before, after) == value.Same
+}
+
+// blursUnset reports whether a resource's provider mostly takes an empty value for none, as the older plug-in kit does.
+func blursUnset(r *eval.Resource) bool {
+	release := provider.Release(r.Type())
+	return release != nil && release.Facts(r.Type().Name).ZeroIsUnset
+}
+
+// propertyAt returns the schema of what is at a path, or nil.
+func propertyAt(t *schema.Type, path []string) *schema.Property {
+	p := t.Properties
+	for i := 0; i < len(path) && p != nil; i++ {
+		p = cmp.Or(p.Fields[path[i]], p.Element)
+	}
+	return p
+}
+
+// isUnknownArgument reports whether a path leads through a name that the type's schema does not have.
+func isUnknownArgument(t *schema.Type, path []string) bool {
+	p := t.Properties
+	for i := 0; i < len(path) && p != nil; i++ {
+		if p.Fields != nil && p.Fields[path[i]] == nil && !p.Open {
+			return true
+		}
+		p = cmp.Or(p.Fields[path[i]], p.Element)
+	}
+	return false
+}
+
+// amendUnknownArguments deals with an argument that the provider may have in another release than the catalogue's.
+func amendUnknownArguments(v *plan.Verdict) {
+	if v.After.Opaque() || v.Action == plan.None {
+		return
+	}
+	for _, d := range v.Differences() {
+		if isUnknownArgument(v.After.Type(), d.Path) {
+			impact := schema.Impact{Effect: schema.MayReplace, Reason: "is not in our release of the provider"}
+			v.Drop(func(c plan.Cause) bool {
+				return !c.Forces && c.IsOfProperty() && c.Property == model.PropertyPath(d.Path)
+			})
+			v.Add(v.DifferenceCause(d, impact))
+			leaveUnexamined(v, fmt.Sprintf("an edited argument of %s is not in our release of the provider, so its effect is not known",
+				model.Quote(v.After.Address)))
+			return
+		}
+	}
+}
+
+// warnOfRefusals warns of what plans as an update, but is refused during the apply, such as a smaller disk.
+func warnOfRefusals(v *plan.Verdict) {
+	if v.Action != plan.Update {
+		return
+	}
+	for _, impact := range v.Impacts(Updates{}.Postpone(v, v.Differences())) {
+		if edit.IsCaution(impact) {
+			v.Caution(impact)
+		}
+	}
+}
+
+// Revises gives the edit by which an update in place makes an attribute unknown.
+func (u Updates) Revises(v *plan.Verdict, attribute []*value.Value) *plan.Origin {
+	t := v.After.Type()
+	if v.Action == plan.None || t == nil || v.Before.Type() == nil || provider.Release(t) == nil {
+		return nil
+	}
+	var found *plan.Origin
+	for _, d := range u.Postpone(v, v.Differences()) {
+		moves := slices.Contains(provider.Release(t).Moving(t.Name, d.Path[0]), attribute[0].Str)
+		if moves && (found == nil || !found.Certain && !d.Uncertain) {
+			origin := *cmp.Or(v.BlameProperty(d), &plan.Origin{Edit: v.PropertyKey(d.Path[0])})
+			origin.Certain = !d.Uncertain
+			found = &origin
+		}
+	}
+	return found
+}
+
+// Stored gives the value that the state has for an argument that is no longer set, and the id of an import.
+func (Updates) Stored(v *plan.Verdict, reference *value.Term) *value.Value {
+	switch {
+	case v.After.Definition.Unmanaged:
+		return nil
+	case v.Before == nil && reference.Op == value.ID:
+		id, _ := importOf(v.After)
+		return id
+	case v.Before == nil || reference.Schema == nil || !reference.Schema.Computed || v.Before.Type() == nil:
+		return nil
+	}
+	return v.Before.Properties().Select(reference.Args...)
+}
+
+// amendRetyped plans a resource that is moved to another type, which only its provider knows how to do.
+func amendRetyped(v *plan.Verdict) {
+	if !v.Compared {
+		return
+	}
+	v.Drop(func(c plan.Cause) bool { return c.IsOfProperty() })
+	from, to := blockOf(v.Before).Type, blockOf(v.After).Type
+	if from == "null_resource" && to == "terraform_data" {
+		d := value.Difference{Path: []string{"triggers_replace"}}
+		d.Before = v.Before.Properties().Get("triggers")
+		d.After = v.After.Planned().Get("triggers_replace")
+		if sameness := v.Comparer().Compare(d.Before, d.After); sameness != value.Same {
+			v.Add(v.DifferenceCause(d, schema.Impact{Effect: effectOf(sameness), Reason: "takes the place of triggers"}))
+		}
+		return
+	}
+	message := fmt.Sprintf("it is moved from type %s to %s, which is up to the provider", from, to)
+	v.Force(schema.MayReplace, message, &plan.Origin{Edit: v.After.Span})
+	leaveUnexamined(v, model.Quote(v.After.Address)+" is moved to another type, so its arguments are not compared")
+}

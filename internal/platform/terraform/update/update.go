@@ -1,0 +1,105 @@
+// Package update holds what Terraform's plan does beyond the rules of each type: moved, removed and import blocks,
+// lifecycle settings, providers' settings, and data sources that are read late.
+//
+// The core pairs and compares the resources, and calls Updates at each step. A resource's own arguments are judged by
+// package provider; this package says which differences count, and adds the causes that lie outside the arguments.
+//
+// What must stay true: what only the state or an unseen module could tell is "may" or is listed as not examined, and
+// no message quotes a sensitive value or key.
+package update
+
+import (
+	"stack-lint/internal/model"
+	"stack-lint/internal/platform/terraform/config"
+	"stack-lint/internal/stack/eval"
+	"stack-lint/internal/stack/plan"
+	"stack-lint/internal/value"
+	"stack-lint/schema"
+)
+
+// Semantics is the part of Terraform's eval.Semantics that looks at both versions. It is there to be embedded.
+type Semantics struct{}
+
+// Relocate implements eval.Pairer.
+func (Semantics) Relocate(before, after *eval.Stack) map[*eval.Resource]*eval.Relocation {
+	return eval.PairByMoves(before, after)
+}
+
+// Replaces implements eval.Replacer.
+func (Semantics) Replaces(r *eval.Resource) bool { return plan.Replaces(r, Updates{}) }
+
+// Updates is Terraform's plan.Updates.
+type Updates struct{ plan.Defaults }
+
+// Comparer follows the plan, in which a value that is "known after apply" differs from any other.
+func (Updates) Comparer() value.Comparer {
+	return value.Comparer{Contagious: true, IDsMayBeNames: true}
+}
+
+// ListsOwners is false: a plan has no row for a module.
+func (Updates) ListsOwners() bool { return false }
+
+var wording = plan.Wording{
+	Gone:         "its block is removed",
+	Fails:        ", so the provider will refuse the change",
+	OtherModule:  "%s now has another source",
+	UnseenModule: "the module that %s calls is not among the files, so what the edit does inside it is not known",
+	UnseenInput:  "goes to a provider or a module that cannot be seen offline",
+}
+
+// Wording implements plan.Updates.
+func (Updates) Wording() *plan.Wording { return &wording }
+
+// Amend implements plan.Updates.
+func (Updates) Amend(v *plan.Verdict) {
+	// Order alone changes nothing. Another type or source is explained below.
+	v.Drop(func(c plan.Cause) bool {
+		return !c.Inherited() && !c.IsOfProperty() && (c.Property == "type" || c.Effect == schema.InPlace)
+	})
+	switch {
+	case v.After.Exists().Is(value.Failed) || v.After.Type() == nil:
+		return
+	case blockOf(v.After).Mode == config.Call:
+		amendCall(v)
+		return
+	case blockOf(v.Before).Type != blockOf(v.After).Type:
+		amendRetyped(v)
+	case v.Compared:
+		amendUnknownArguments(v)
+		amendProvider(v)
+		noteUpgrade(v)
+		warnOfRefusals(v)
+	}
+	amendTriggers(v)
+	guard(v, v.After.Definition)
+}
+
+func blockOf(r *eval.Resource) *config.Block { return config.BlockOf(r.Definition) }
+
+const preventDestroy = "prevent_destroy"
+
+// guard applies prevent_destroy, which is read from the new version of the block. That is nil if it is gone.
+func guard(v *plan.Verdict, now *model.Resource) {
+	protects := func(r *model.Resource) bool { return r != nil && r.Lifecycle != nil && r.Lifecycle.Protect.Valid() }
+	switch {
+	case protects(now):
+		v.Protect(preventDestroy, now.Lifecycle.Protect)
+	case protects(v.Before.Definition) && now == nil:
+		v.Unguard(preventDestroy + " does not stop this, as it only counts while a block at that address has it")
+	case protects(v.Before.Definition):
+		v.Unguard(preventDestroy + " does not stop this, as the same edit drops it")
+	}
+}
+
+// leaveUnexamined lists a resource of the new version as not examined.
+func leaveUnexamined(v *plan.Verdict, why string) {
+	v.LeaveUnexamined(model.UnexaminedAt(v.After.Span, v.After.Address, why))
+}
+
+// effectOf is the effect of a difference that replaces if it is certain.
+func effectOf(sameness value.Sameness) schema.Effect {
+	if sameness == value.Different {
+		return schema.Replace
+	}
+	return schema.MayReplace
+}
