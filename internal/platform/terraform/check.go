@@ -73,8 +73,8 @@ func checkProviderName(r *eval.Resource, name config.ProviderName) {
 			aliases = append(aliases, block.Name)
 		}
 	}
-	// A module that declares no provider at all leaves that to its callers.
-	if r.Stack.Owner != nil || len(aliases) > 0 || isDeployed(m) {
+	// A top module that does not configure the provider at all leaves that to its callers, or to a generated file.
+	if r.Stack.Owner != nil || len(aliases) > 0 {
 		d := model.Errorf(model.RuleUndefinedResource, model.Within(name.Span, name.Alias),
 			"no provider %s has the alias %s", model.Quote(name.Name), model.Quote(name.Alias))
 		refuse(r, d.Suggest(name.Alias, slices.Values(aliases)))

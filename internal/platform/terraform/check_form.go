@@ -9,6 +9,8 @@ import (
 	"stack-lint/internal/platform/terraform/config"
 	"stack-lint/internal/platform/terraform/evaluate"
 	"stack-lint/internal/stack/eval"
+	"stack-lint/internal/syntax"
+	"stack-lint/internal/syntax/hcl"
 	"stack-lint/schema"
 )
 
@@ -32,6 +34,8 @@ func checkForm(r *eval.Resource, body *model.Expr, p *schema.Property, path []st
 		name := model.Quote(pair.Name)
 		d := model.Diagnostic{Rule: model.RulePropertyType, Span: pair.Key}
 		switch {
+		case field.ReadOnly && !isBlock && !isNeverNull(entry):
+			continue
 		case field.ReadOnly:
 			d.Message = name + " is set by the provider, and can only be read"
 		case !isBlock && field.Block && !config.BlockOf(r.Definition).JSON:
@@ -51,6 +55,11 @@ func checkForm(r *eval.Resource, body *model.Expr, p *schema.Property, path []st
 		}
 		refuse(r, d)
 	}
+}
+
+// isNeverNull reports whether an expression is a text, a list, a map or a literal other than null.
+func isNeverNull(e *model.Expr) bool {
+	return e.Function == nil && e.Node.Kind != syntax.Null || e.Node.Tag == hcl.Template
 }
 
 // checkIgnored reports a path in ignore_changes that starts at no argument.

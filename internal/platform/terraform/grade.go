@@ -10,6 +10,7 @@ import (
 	"stack-lint/internal/source"
 	"stack-lint/internal/stack/eval"
 	"stack-lint/internal/stack/rules"
+	"stack-lint/internal/value"
 )
 
 // schemaRules are those whose findings rest on a provider's schema.
@@ -30,13 +31,9 @@ func (semantics) Grade(fault model.Fault, at eval.Site) (model.Diagnostic, bool)
 	case fault.Early || d.Rule == model.RuleUnknownProperty || d.Rule == model.RuleDeprecated:
 	case at.Reach == model.Dormant && !isWrittenWrongly(fault):
 		return d, false
-	case at.Reach == model.Perhaps && !isWrittenWrongly(fault):
-		if fault.Reach != model.Reached {
-			// The branch may be guarded by a condition that goes with this one.
-			return d, false
-		}
-		d.Severity = max(d.Severity, model.Warning)
-		d.Aside = "where the block has an instance"
+	case at.Reach == model.Perhaps && !isWrittenWrongly(fault) && dependsOnInputs(fault):
+		// The condition may be there to keep these very values out. Review needs to know of the fault all the same.
+		return d.As(model.Warning), len(at.Stack.Masked) > 0 && fault.Reach == model.Reached
 	}
 	r := at.Resource
 	if r == nil || !slices.Contains(schemaRules, d.Rule) || config.BlockOf(r.Definition).Mode == config.Call {
@@ -57,6 +54,13 @@ func isWrittenWrongly(fault model.Fault) bool {
 		return v.Scalar() && !v.Travelled() && fault.Reach == model.Reached
 	}
 	return false
+}
+
+// dependsOnInputs reports whether a fault may come of a variable's value, or of a branch that is not known to be taken.
+func dependsOnInputs(fault model.Fault) bool {
+	v := fault.Value
+	return fault.Reach != model.Reached || v == nil || fault.Rule != model.RuleExpression && fault.Rule != model.RuleFunction ||
+		v.HasHop(value.ReadParameter) || v.HasHop(value.ReadAttribute) || v.HasHop(value.Branch) || !v.Known()
 }
 
 // gradeByRelease makes a finding milder if the module may run another release of the provider than ours.

@@ -10,7 +10,9 @@ import (
 	"stack-lint/internal/model"
 	"stack-lint/internal/platform/terraform/config"
 	"stack-lint/internal/platform/terraform/evaluate"
+	"stack-lint/internal/source"
 	"stack-lint/internal/stack/eval"
+	"stack-lint/internal/stack/load"
 	"stack-lint/internal/value"
 )
 
@@ -63,33 +65,37 @@ func resolveCall(r *eval.Resource, block *config.Block) model.Resolution {
 	if block.Source == nil {
 		return model.Resolution{}
 	}
-	source := r.Scope().Eval(block.Source, model.Reached)
+	address := r.Scope().Eval(block.Source, model.Reached)
 	switch {
-	case source.Kind == value.Failed:
+	case address.Kind == value.Failed:
 		return model.Resolution{}
-	case source.Kind != value.String:
-		return model.Resolution{Target: source, Remote: true}
+	case address.Kind != value.String:
+		return model.Resolution{Target: address, Remote: true}
 	}
-	name := strings.ReplaceAll(source.Str, `\`, "/")
+	name := strings.ReplaceAll(address.Str, `\`, "/")
 	isLocal := strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../")
 	folder := config.ModuleOf(r.Stack.Root().Template).Installed[callKey(r)]
 	if isLocal {
 		folder = filepath.Join(config.ModuleOf(r.Stack.Template).Dir, filepath.FromSlash(name))
 	}
 	if folder == "" {
-		return model.Resolution{Target: source, Remote: true}
+		return model.Resolution{Target: address, Remote: true}
 	}
 	_, err := r.Stack.Files.Template(folder)
-	switch {
-	case err != nil && !isLocal:
-		return model.Resolution{Target: source, Remote: true}
-	case errors.Is(err, fs.ErrNotExist):
-		d := model.Errorf(model.RuleMissingFile, model.Within(block.Source.Node.Span, source.Str),
-			"there is no module in %s; the folder is relative to the module that calls it", source.Brief())
-		r.Report(model.Fault{Diagnostic: d, Early: true, Parsed: true})
-		return model.Resolution{Target: source}
+	if err == nil {
+		return model.Resolution{Target: address, File: folder}
 	}
-	return model.Resolution{Target: source, File: folder}
+	if !isLocal {
+		return model.Resolution{Target: address, Remote: true}
+	}
+	shown := model.QuoteKey(address, address.Str)
+	d := load.Unreadable(address.Str, block.Source.Node.Span, err)
+	d.Message = "the module in " + shown + " cannot be read: " + source.Cause(err).Error()
+	if d.Severity == model.Error && errors.Is(err, fs.ErrNotExist) {
+		d.Message = "there is no module in " + shown + "; the folder is relative to the module that calls it"
+	}
+	refuse(r, d)
+	return model.Resolution{Target: address, Remote: d.Severity != model.Error}
 }
 
 // callKey joins the names of the module calls that lead to one, as the list of installed modules does.

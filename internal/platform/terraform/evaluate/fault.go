@@ -24,7 +24,7 @@ func failWith(scope model.Scope, d model.Diagnostic, culprit *value.Value) *valu
 	if !scope.Attempting() && culprit.Travelled() && culprit.Span != d.Span && culprit.Known() {
 		d = d.Note(culprit.Span, "the value is written here")
 	}
-	scope.Report(model.Fault{Diagnostic: d})
+	scope.Report(model.Fault{Diagnostic: d, Value: culprit})
 	return failure(scope, d.Span, culprit)
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"stack-lint/internal/model"
 	"stack-lint/internal/platform/terraform/convert"
+	"stack-lint/internal/syntax/hcl"
 	"stack-lint/internal/value"
 	"stack-lint/schema"
 )
@@ -116,6 +117,10 @@ func conditional(c *model.Call) *value.Value {
 	v := c.Eval(taken, model.Reached)
 	if untaken, failed := quietly(c.Scope, other, model.Dormant); !failed {
 		v, _ = unify(c, v, untaken)
+	}
+	if v.Kind == value.List && !v.Unordered && other.Name == "toset" && other.Node.Tag == hcl.Call {
+		// The other result is a set whatever its items are, and gives the type.
+		v = convert.Set(v.Parts()).Rebuilt(v)
 	}
 	return v.Via(value.Hop{Kind: value.Branch, Span: written.Node.Span, Because: condition})
 }

@@ -98,7 +98,8 @@ func checkForEach(c *model.Call) *value.Value {
 	return eachBranch(c.Scope, over, func(scope model.Scope, over *value.Value) *value.Value {
 		isNoString := func(item *value.Value) bool { return !item.Opaque() && item.Kind != value.String }
 		// An unknown list may be a set that a function has made.
-		isList := over.Kind == value.List || over.IsTerm(value.Parameter) && over.As == schema.List
+		// So may an empty one that a condition gives, by the type of its other result.
+		isList := over.Kind == value.List && (len(over.Items) > 0 || over.Span == c.Span() || over.Declared) || over.IsTerm(value.Parameter) && over.As == schema.List
 		switch {
 		case isList && !convert.IsSet(over):
 			return fail(scope, c.Span(), over, "for_each must be a map or a set of strings, not a list; use toset()")
