@@ -126,8 +126,10 @@ func (c *call) unknown() *value.Value { return c.unknownOf(c.result, c.args...) 
 
 // unknownOf is like unknown for a result of the given type, which depends only on the given values.
 func (c *call) unknownOf(t *convert.Type, args ...*value.Value) *value.Value {
-	term := value.Term{Op: value.Call, Name: c.name, Args: args}
-	term.Distinct = c.traits&oneToOne != 0 || anyNewAtApply(args, freshDepth)
+	term := value.Term{Op: value.Call, Name: c.name, Args: args, Distinct: c.traits&oneToOne != 0}
+	if !term.Distinct {
+		term.Args = withPlanTime(args)
+	}
 	if t.Element != nil {
 		term.Schema = t.Property()
 	}

@@ -127,7 +127,7 @@ func element(c *call) *value.Value {
 		return c.wrongType(0, "a list")
 	case list.Kind == value.List && count == 0:
 		return c.Fail(list, "the list must not be empty")
-	case count == 1:
+	case count == 1 && !mayBePending(at):
 		return c.passed(list.Index(0), at)
 	case anyOpaque(c.args):
 		// Wherever list[at] has a value it is this one, so respelling one as the other changes nothing.

@@ -13,22 +13,32 @@ func fresh(c *call) *value.Value {
 	return c.made(value.NewUnknown(schema.String, term))
 }
 
-// freshDepth is how far into a value anyNewAtApply looks. Parts are shared, so all of them could be too many.
-const freshDepth = 6
+// withPlanTime returns the arguments of a function that may give one result for several inputs. The time of the plan is
+// known while planning, so its year, say, need not differ from the last one. All else that is fresh is unknown to the
+// plan, which then takes whatever is made of it for changed.
+func withPlanTime(args []*value.Value) []*value.Value {
+	at := slices.IndexFunc(args, func(v *value.Value) bool { return v.IsTerm(value.Call) && v.Term.Name == "plantimestamp" })
+	if at < 0 {
+		return args
+	}
+	term := *args[at].Term
+	term.Fresh = value.Maybe
+	return slices.Concat(args[:at], []*value.Value{value.NewUnknown(schema.String, term).From(args[at])}, args[at+1:])
+}
 
-// anyNewAtApply reports whether some value is surely made of one that a plan does not know, such as timestamp(). What is
-// computed from it is then unknown to the plan too, and so counts as changed even if it comes out as before: a name
-// with formatdate("YYYY", timestamp()) in it replaces its resource every time.
-func anyNewAtApply(values []*value.Value, depth int) bool {
-	return depth > 0 && slices.ContainsFunc(values, func(v *value.Value) bool {
+// mayBePending reports whether some value holds one that a plan may not know: the result of a resource, or a fresh one.
+//
+// Most of Terraform's functions then give an unknown, which replaces what reads it. So though we can tell that
+// basename("${aws_vpc.main.id}/a") is "a", that result would hide a replacement, and the unknown must stay a part of it.
+func mayBePending(values ...*value.Value) bool {
+	return slices.ContainsFunc(values, func(v *value.Value) bool {
 		switch {
 		case v.Known():
 			return false
 		case v.Kind != value.Unknown:
-			return anyNewAtApply(v.Items, depth-1)
-		case v.Term.Fresh == value.Different:
-			return v.Term.Name != "plantimestamp"
+			return mayBePending(v.Items...) ||
+				slices.ContainsFunc(v.Fields, func(field value.Field) bool { return mayBePending(field.Value) })
 		}
-		return (v.Term.Distinct || v.Term.Op == value.Concatenation) && anyNewAtApply(v.Term.Args, depth-1)
+		return v.IsTerm(value.ID) || v.IsTerm(value.Attribute) || v.Term.Fresh != value.Same || mayBePending(v.Term.Args...)
 	})
 }

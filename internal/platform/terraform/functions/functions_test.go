@@ -35,7 +35,13 @@ func TestAgreesWithOpenTofu(t *testing.T) {
 // Each line compares an old version of an expression with a new one.
 func TestPartlyKnownArguments(t *testing.T) {
 	c := newConsole(t)
-	comparer := value.Comparer{Renewed: func(string) value.Sameness { return value.Same }}
+	renewed := func(address string) value.Sameness {
+		if address == "i_replaced" {
+			return value.Different
+		}
+		return value.Same
+	}
+	comparer := value.Comparer{Contagious: true, Renewed: renewed}
 	signs := []string{value.Same: " === ", value.Maybe: " =?= ", value.Different: " =/= "}
 	for _, line := range linesOf(t, "unknowns.txt") {
 		want := slices.IndexFunc(signs, func(sign string) bool { return strings.Contains(line, sign) })

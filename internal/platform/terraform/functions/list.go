@@ -245,7 +245,7 @@ func length(c *call) *value.Value {
 
 func matchKeys(c *call) *value.Value {
 	values, keys, wanted := c.args[0], c.args[1], c.args[2]
-	if anyOpaque(c.args) {
+	if anyOpaque(c.args) || mayBePending(c.args...) {
 		return c.unknownLike()
 	}
 	if len(values.Items) != len(keys.Items) {

@@ -108,7 +108,7 @@ func lookup(c *call) *value.Value {
 // knownEntry returns what a map certainly has under a name, or nil. The last map of a merge decides its own entries,
 // whatever the others are.
 func knownEntry(m *value.Value, name string) *value.Value {
-	if m.IsTerm(value.Call) && m.Term.Name == "merge" {
+	if m.IsTerm(value.Call) && m.Term.Name == "merge" && !mayBePending(m.Term.Args[:len(m.Term.Args)-1]...) {
 		m = m.Part(m.Term.Args[len(m.Term.Args)-1])
 	}
 	return m.Get(name)

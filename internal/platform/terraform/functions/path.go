@@ -69,10 +69,8 @@ func absolutePath(c *call) *value.Value {
 
 func baseName(c *call) *value.Value {
 	end := tail(c.args[0])
-	if !c.args[0].Known() && !strings.Contains(strings.TrimRight(end, "/"), "/") {
-		return c.unknown()
-	}
-	if !c.args[0].Known() && path.Base(end) == ".." {
+	hasLastPart := strings.Contains(strings.TrimRight(end, "/"), "/") && path.Base(end) != ".."
+	if !c.args[0].Known() && !hasLastPart || mayBePending(c.args...) {
 		return c.unknown()
 	}
 	return c.text(path.Base(end))

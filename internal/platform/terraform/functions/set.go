@@ -60,6 +60,9 @@ func (c *call) sifted(keep value.Sameness) *value.Value {
 	if result != nil {
 		return result
 	}
+	if mayBePending(c.args...) {
+		return c.unknown()
+	}
 	items := rows[0]
 	for _, row := range rows[1:] {
 		other := membersOf(row)

@@ -129,7 +129,7 @@ func startsWith(c *call) *value.Value {
 }
 
 func endsWith(c *call) *value.Value {
-	if !c.decidesAffix(tail(c.args[0]), strings.HasSuffix) {
+	if !c.decidesAffix(tail(c.args[0]), strings.HasSuffix) || mayBePending(c.args...) {
 		return c.unknown()
 	}
 	return c.boolean(strings.HasSuffix(tail(c.args[0]), c.str(1)))
@@ -158,8 +158,11 @@ func trimSuffix(c *call) *value.Value {
 }
 
 func containsText(c *call) *value.Value {
+	if !c.args[1].Known() || mayBePending(c.args[0]) {
+		return c.unknown()
+	}
 	for _, piece := range c.args[0].Pieces() {
-		if c.args[1].Known() && strings.Contains(piece.Str, c.str(1)) {
+		if strings.Contains(piece.Str, c.str(1)) {
 			return c.boolean(true)
 		}
 	}
