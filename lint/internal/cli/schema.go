@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"stack-lint/engine"
-	"stack-lint/internal/platform/terraform/provider"
 	"stack-lint/schema"
 )
 
@@ -107,11 +106,17 @@ func (a *app) showType(name string) error {
 
 // platformFor returns the platform that a type's name suggests, unless a flag names one.
 func (a *app) platformFor(name string) string {
-	vendor, _, hasVendor := strings.Cut(name, "::")
-	if !hasVendor && provider.Catalog().Schema(name) != nil {
+	vendor, _, _ := strings.Cut(name, "::")
+	if strings.ContainsAny(name, "_.") && !strings.Contains(name, ":") && !a.hasType(name) {
 		return cmp.Or(a.flags.platform, "terraform")
 	}
 	return cmp.Or(a.flags.platform, map[string]string{"AWS": "aws", "Alexa": "aws", "OS": "heat"}[vendor])
+}
+
+// hasType reports whether the platform of the current folder has a type.
+func (a *app) hasType(name string) bool {
+	types, err := a.types(a.flags.platform)
+	return err == nil && types.Schema(name) != nil
 }
 
 func (a *app) schemaConfigCommand() *cobra.Command {

@@ -61,25 +61,7 @@ func (p *provider) PlanChange(change schema.Change) []schema.Impact {
 			}
 		}
 	}
-	return append(flagged, unlessReplaced(ruled, slices.Concat(flagged, ruled))...)
-}
-
-// unlessReplaced keeps what only an update in place can do, such as to refuse a smaller disk, as far as there is one.
-// A replacement is made from scratch, and takes any values.
-func unlessReplaced(ruled, all []schema.Impact) []schema.Impact {
-	replaces := func(impact schema.Impact) bool {
-		return impact.Effect == schema.Replace || impact.Effect == schema.MayReplace
-	}
-	surelyReplaces := func(impact schema.Impact) bool { return impact.Effect == schema.Replace && !impact.Uncertain }
-	if slices.ContainsFunc(all, surelyReplaces) {
-		return slices.DeleteFunc(ruled, func(impact schema.Impact) bool { return !replaces(impact) })
-	}
-	if slices.ContainsFunc(all, replaces) {
-		for i := range ruled {
-			ruled[i].Uncertain = true
-		}
-	}
-	return ruled
+	return append(flagged, edit.UnlessReplaced(ruled, slices.Concat(flagged, ruled))...)
 }
 
 // markUncertainRefusals keeps a volume's refusal of a change certain only where one known value gives way to another.

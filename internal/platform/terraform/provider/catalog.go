@@ -25,7 +25,8 @@ type builtIn struct{ tablesOnly }
 func Catalog() schema.Provider { return builtIn{} }
 
 func (builtIn) Types() []string {
-	return typeNames(moreslices.Map(catalog.Names(), func(name string) *catalog.Provider { return catalog.Named(name)[0] }))
+	return typeNames(moreslices.Map(catalog.Names(),
+		func(name string) *catalog.Provider { return catalog.Named(name)[0] }))
 }
 
 func (builtIn) Schema(name string) *schema.Type {
@@ -129,6 +130,9 @@ func typeIn(release *catalog.Provider, name string) *schema.Type {
 
 func complete(t schema.Type, name string) *schema.Type {
 	t.Name = name
+	if prefix, _ := splitName(name); prefix == "" {
+		t.Stake = stakeOf(name)
+	}
 	return &t
 }
 

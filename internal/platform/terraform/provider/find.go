@@ -90,7 +90,8 @@ func ownType(types schema.Provider, name string) *schema.Type {
 func namesLike(types schema.Provider, name string) []string {
 	prefix, _ := splitName(name)
 	start := prefix + providerOf(name) + "_"
-	return slices.DeleteFunc(slices.Clone(types.Types()), func(other string) bool { return !strings.HasPrefix(other, start) })
+	return slices.DeleteFunc(slices.Clone(types.Types()),
+		func(other string) bool { return !strings.HasPrefix(other, start) })
 }
 
 func findIn(releases []*catalog.Provider, want Want, name string) Found {
@@ -113,14 +114,20 @@ func findIn(releases []*catalog.Provider, want Want, name string) Found {
 	}
 
 	// A type that the newest usable release has dropped shows that the module is written for an older one.
-	position := slices.IndexFunc(usable, func(release *catalog.Provider) bool { return plainTypeIn(release, name) != nil })
+	position := slices.IndexFunc(usable,
+		func(release *catalog.Provider) bool { return plainTypeIn(release, name) != nil })
 	release := usable[max(0, position)]
 	ours := parseVersion(release.Version)
+	mayBeLater := ours.before(allowed.last)
+	if position < 0 && mayBeLater {
+		later, _ := laterNames(name)
+		fits = fits && later == ""
+	}
 	prefix, _ := splitName(name)
 	return Found{
 		Type:       typeIn(release, name),
 		Fits:       fits && position <= 0 && !allowed.needsLaterThan(ours),
-		Exact:      !ours.before(allowed.last),
+		Exact:      !mayBeLater,
 		Known:      true,
 		Version:    release.Version,
 		Candidates: func() []string { return namesWith(release, prefix) },
@@ -136,6 +143,10 @@ func (f Found) Elsewhere(path ...string) string {
 		if t := plainTypeIn(release, f.name); t != nil && propertyAt(t, path) != nil {
 			return release.Version
 		}
+	}
+	later, names := laterNames(f.name)
+	if len(path) > 0 && !f.Exact && slices.Contains(names, path[len(path)-1]) {
+		return later
 	}
 	return ""
 }

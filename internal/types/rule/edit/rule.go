@@ -68,6 +68,9 @@ func Loses(part, reason string) Outcome {
 	return Outcome{impact: schema.Impact{Effect: schema.Rebuild, Loses: part, Reason: reason}}
 }
 
+// Rebuilt is an update in place that destroys all that the resource holds.
+func Rebuilt(reason string) Outcome { return Loses("", reason) }
+
 // Caution is an update in place that the cloud refuses by some accounts, or in some states. See IsCaution.
 func Caution(reason string) Outcome {
 	return Outcome{impact: schema.Impact{Effect: schema.InPlace, Uncertain: true, Reason: reason}}
@@ -134,4 +137,32 @@ func (r Rule) Apply(change schema.Change, path schema.Path) (impacts []schema.Im
 // HasPrefix reports whether a path is at or below another.
 func HasPrefix(path, prefix schema.Path) bool {
 	return len(path) >= len(prefix) && slices.Equal(path[:len(prefix)], prefix)
+}
+
+// Decides reports whether the rule says if a change replaces, and not only what else an update in place does.
+func (r Rule) Decides() bool {
+	return slices.ContainsFunc(r.outcomes, func(o Outcome) bool {
+		isPlain := o.impact.Effect == schema.InPlace && !o.impact.Uncertain
+		return isPlain || Replaces(o.impact)
+	})
+}
+
+// Replaces reports whether an impact is a replacement, or may be one.
+func Replaces(impact schema.Impact) bool {
+	return impact.Effect == schema.Replace || impact.Effect == schema.MayReplace
+}
+
+// UnlessReplaced keeps what only an update in place can do, such as to refuse a smaller disk, as far as there is one.
+// A replacement is made from scratch, and takes any values.
+func UnlessReplaced(ruled, all []schema.Impact) []schema.Impact {
+	surelyReplaces := func(impact schema.Impact) bool { return impact.Effect == schema.Replace && !impact.Uncertain }
+	if slices.ContainsFunc(all, surelyReplaces) {
+		return slices.DeleteFunc(ruled, func(impact schema.Impact) bool { return !Replaces(impact) })
+	}
+	if slices.ContainsFunc(all, Replaces) {
+		for i := range ruled {
+			ruled[i].Uncertain = true
+		}
+	}
+	return ruled
 }
