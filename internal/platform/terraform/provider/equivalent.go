@@ -104,11 +104,9 @@ func isUnsetAgain(t *schema.Type, path []string, before, after any) bool {
 	if after == nil && slices.Contains(onlyAtCreation[t.Name], strings.Join(path, "/")) {
 		return true
 	}
-	// Types that are built on the older of the two kits for providers, which lets "id" be set, cannot tell an argument
-	// that is left out from a zero. That is only so if it has no default, which an undecided one may have.
-	id := t.Properties.Fields["id"]
+	// An argument that is left out is only a zero if it has no default, which an undecided one may have.
 	parent := propertyAt(t, path[:len(path)-1])
-	if id == nil || id.ReadOnly || parent == nil || parent.Fields[path[len(path)-1]] == nil {
+	if !Release(t).Facts(t.Name).ZeroIsUnset || parent == nil || parent.Fields[path[len(path)-1]] == nil {
 		return false
 	}
 	property := parent.Fields[path[len(path)-1]]

@@ -57,6 +57,21 @@ func dropsOlder(what string) edit.Outcome {
 func wasOneOf(choices ...string) edit.Question { return edit.Was(edit.OneOf("", choices...)) }
 func isOneOf(choices ...string) edit.Question  { return edit.Now(edit.OneOf("", choices...)) }
 
+// wasLeftOut holds if the old version gives no value or an empty one, whatever the provider chose then.
+func wasLeftOut(e edit.Edit) rule.Tally {
+	return rule.Not(rule.Filled(""))(rule.Scope{Resource: asWritten{e.Change.Old}, Path: e.Path})
+}
+
+// losesItem holds if a set lacks an item that it had. A shorter one does, even if the items are unknown.
+func losesItem(e edit.Edit) rule.Tally {
+	before, wasList := e.Before().([]any)
+	after, isList := e.After().([]any)
+	if wasList && isList && len(after) < len(before) {
+		return rule.Yes
+	}
+	return edit.Not(edit.KeepsItems)(e)
+}
+
 // isOn holds if another argument is true, or not empty, in the new version.
 func isOn(name string) edit.Question { return edit.Now(rule.Filled(name)) }
 

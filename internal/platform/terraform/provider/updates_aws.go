@@ -112,7 +112,7 @@ func addAWSStorage(t updateTable) {
 	t.add("aws_ssm_parameter",
 		replacedWhen("tier", "cannot go back from Advanced in place", edit.Goes("Advanced", "Standard")))
 	t.add("aws_cognito_user_pool",
-		edit.On("schema", edit.Caution("can only gain attributes").When(edit.ItemIsRemoved("name"))))
+		edit.On("schema", edit.Caution("can only gain attributes").When(edit.ItemIsRemoved("name")), edit.InPlace))
 	t.add("aws_organizations_organization", replacedIfLeft("feature_set", "ALL"))
 }
 
@@ -130,14 +130,16 @@ func addAWSServers(t updateTable) {
 	t.add("aws_sagemaker_notebook_instance", replacedIfSmaller("volume_size"))
 	t.add("aws_eks_cluster", replacedIfRemoved("encryption_config"), edit.On("version", failsIfOlder,
 		edit.Caution("can only move one minor version at a time").
-			When(edit.MinorVersionMoves(func(step int) bool { return step > 1 }))))
+			When(edit.MinorVersionMoves(func(step int) bool { return step > 1 })),
+		edit.InPlace))
 	t.add("aws_mwaa_environment",
 		replacedWhen("airflow_version", "cannot move to another major version in place",
 			edit.Texts(func(before, after string) bool { return !sharesMajor(before, after) })))
 	isNetwork := edit.Now(rule.Is("/load_balancer_type", "network"))
 	t.add("aws_lb aws_alb",
 		replacedWhen("security_groups", "cannot be the first or the last of a network load balancer in place",
-			isNetwork, crosses(rule.Filled(""))))
+			isNetwork, edit.AnyOf(edit.AllOf(wasLeftOut, edit.IsSet), edit.IsRemoved)),
+		replacedWhen("subnets", "can only gain items in place for a network load balancer", isNetwork, losesItem))
 	t.add("aws_vpc", replacedWhen("instance_tenancy", "is only updated in place from dedicated to default",
 		edit.Not(edit.Goes("dedicated", "default"))))
 }

@@ -23,6 +23,7 @@ func addAzureDatabases(t updateTable) {
 	t.add("azurerm_mysql_flexible_server", replacedWhen("storage/0/size_gb", "can only grow in place", edit.Shrinks))
 	t.add("azurerm_mssql_database", replacedWhen("sku_name", "cannot leave Hyperscale in place",
 		edit.Was(startsWith("", "HS")), edit.Now(rule.Not(startsWith("", "HS")))))
+	t.add("azurerm_mssql_database azurerm_mssql_elasticpool", replacedIfRemoved("enclave_type"))
 	t.add("azurerm_mssql_managed_instance",
 		replacedWhen("dns_zone_partner_id", "cannot be added in place", edit.IsAdded),
 		replacedIfRemoved("identity"),
@@ -125,7 +126,7 @@ func addAzureStorage(t updateTable) {
 	t.add("azurerm_data_protection_backup_vault", replacedIfLeft("soft_delete", "AlwaysOn"))
 	t.add("azurerm_data_protection_backup_instance_blob_storage", replacedIfRemoved("storage_account_container_names"))
 	t.add("azurerm_key_vault",
-		edit.On("purge_protection_enabled", edit.Caution("cannot be turned off again").When(edit.IsRemoved)))
+		edit.On("purge_protection_enabled", edit.Caution("cannot be turned off again").When(edit.IsRemoved), edit.InPlace))
 	t.add("azurerm_key_vault_key", replacedIfRemoved("expiration_date"))
 	t.add("azurerm_key_vault_managed_hardware_security_module",
 		replacedIfRemoved("security_domain_key_vault_certificate_ids security_domain_quorum"))

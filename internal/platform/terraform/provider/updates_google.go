@@ -23,7 +23,11 @@ func addGoogleData(t updateTable) {
 		// A switchover and a promotion both change the type of the instance as well.
 		edit.On("master_instance_name", edit.Undecided.When(edit.AlsoChanges("instance_type")), edit.Replaced))
 	t.add("google_alloydb_cluster", edit.On("database_version", failsIfOlder, edit.InPlace))
-	t.add("google_redis_instance", replacedIfOlder("redis_version"))
+	t.add("google_redis_instance", edit.On("redis_version",
+		// The provider cannot tell the order of a version with an X, and leaves the matter to the cloud.
+		failsIfOlder.When(edit.IsDowngrade, edit.AnyOf(wasOneOf("REDIS_6_X"), isOneOf("REDIS_6_X"))),
+		edit.ReplacedAs("cannot go back to an older version in place").When(edit.IsDowngrade),
+		edit.InPlace))
 	t.add("google_spanner_database", replacedWhen("ddl", "can only gain statements at its end in place", rewritesItems))
 	t.add("google_storage_bucket", replacedIfTurnedOff("retention_policy/0/is_locked"))
 	t.add("google_bigquery_table", edit.On("schema",
@@ -37,9 +41,11 @@ func addGoogleData(t updateTable) {
 		edit.Replaced.At(edit.ChangedItem("cluster_id", "zone", "storage_type", "kms_key_name", "node_scaling_factor")),
 		edit.InPlace))
 	t.add("google_bigtable_table", edit.On("column_family",
-		edit.Loses("a column family", "deletes the families that it no longer lists").When(edit.ItemIsRemoved("family"))))
+		edit.Loses("a column family", "deletes the families that it no longer lists").When(edit.ItemIsRemoved("family")),
+		edit.InPlace))
 	t.add("google_filestore_instance", edit.On("file_shares/0/capacity_gb",
-		failsIfSmaller.When(edit.Shrinks, edit.Now(rule.Is("/tier", "BASIC_HDD", "BASIC_SSD", "STANDARD", "PREMIUM")))))
+		failsIfSmaller.When(edit.Shrinks, edit.Now(rule.Is("/tier", "BASIC_HDD", "BASIC_SSD", "STANDARD", "PREMIUM"))),
+		edit.InPlace))
 }
 
 // growsByItself holds unless the disk of a Cloud SQL instance is told not to.

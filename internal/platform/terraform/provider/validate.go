@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -67,7 +68,7 @@ func combinations(facts *catalog.Facts) rule.Rule {
 	return rule.Together(rules...)
 }
 
-// validationRules holds what a provider checks only while it plans, and so the catalogue lacks.
+// validationRules holds what the catalogue lacks, mostly because a provider checks it only while it plans.
 var validationRules = sync.OnceValue(func() rule.Table {
 	// onlyWith is rule.OnlyFor for a selector that the cloud fills in if it is left out.
 	onlyWith := func(name, selector string, values ...string) rule.Rule {
@@ -102,15 +103,25 @@ var validationRules = sync.OnceValue(func() rule.Table {
 				rule.All(rule.Filled("automatic_failover_enabled"), isOne("num_cache_clusters")),
 				`"num_cache_clusters" must be at least 2 when "automatic_failover_enabled" is true`),
 		},
-		"aws_kinesis_stream": {rule.NotFor(rule.Filled, "shard_count", "stream_mode_details/0/stream_mode", "ON_DEMAND")},
-		"aws_sqs_queue":      firstInFirstOut("fifo_queue"),
-		"aws_sns_topic":      firstInFirstOut("fifo_topic"),
+		"aws_ecs_task_definition": {isJSON("container_definitions")},
+		"aws_iam_role":            {isJSON("assume_role_policy")},
+		"aws_iam_policy":          {isJSON("policy")},
+		"aws_iam_role_policy":     {isJSON("policy")},
+		"aws_kinesis_stream": {rule.NotFor(rule.Filled, "shard_count", "stream_mode_details/0/stream_mode",
+			"ON_DEMAND")},
+		"aws_sqs_queue": firstInFirstOut("fifo_queue"),
+		"aws_sns_topic": firstInFirstOut("fifo_topic"),
 		"azurerm_storage_account": {
 			rule.OnlyFor(rule.Filled, "access_tier", "account_kind", "BlobStorage", "FileStorage", "StorageV2"),
 			rule.OnlyFor(rule.Filled, "is_hns_enabled", "account_kind", "BlobStorage", "BlockBlobStorage", "StorageV2"),
 		},
 	}
 })
+
+func isJSON(name string) rule.Rule {
+	return rule.WellFormed(name, func(text string) bool { return json.Valid([]byte(text)) },
+		"JSON; jsonencode() writes it")
+}
 
 func above(name string, limit int64) rule.Condition {
 	return rule.Satisfies(name, func(number int64) bool { return number > limit })
