@@ -21,7 +21,10 @@ func ManPages(release, date string) map[string]string {
 			}
 		}
 	}
-	visit((&app{}).rootCommand())
+	root := (&app{}).rootCommand()
+	// The root's own summary is that of "check", and the help never shows it.
+	root.Short = "Check cloud templates, and warn of the resources that an edit would destroy"
+	visit(root)
 	return pages
 }
 
