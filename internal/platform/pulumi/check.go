@@ -50,6 +50,10 @@ func (semantics) Check(r *eval.Resource) {
 			check(option{r, key.Name, details.OptionSpan(key.Name)}, v)
 		}
 	}
+	if len(program.Ancestry(r)) == program.LongestAncestry {
+		d := model.Errorf(model.RuleInputLimit, details.OptionSpan("parent"), "parents nest %d deep or more", program.LongestAncestry)
+		r.Report(model.Fault{Diagnostic: d})
+	}
 	for _, path := range r.IgnoredPaths() {
 		checkPath(r, "ignoreChanges", path)
 	}
@@ -172,8 +176,14 @@ func checkPath(r *eval.Resource, option string, written model.WrittenPath) {
 	}
 }
 
-// CheckStack reports the identities that two resources claim.
+// CheckStack implements eval.StackChecker.
 func (semantics) CheckStack(s *eval.Stack) {
+	checkIdentities(s)
+	program.CheckConfigKeys(s)
+}
+
+// checkIdentities reports the identities that two resources claim.
+func checkIdentities(s *eval.Stack) {
 	holders := make(map[program.URN]*eval.Resource, len(s.Resources.All))
 	claimants := map[program.URN]*eval.Resource{}
 	for _, r := range s.Resources.All {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"stack-lint/internal/model"
+	"stack-lint/internal/platform/pulumi/packages"
 	"stack-lint/internal/platform/pulumi/program"
 	"stack-lint/internal/stack/eval"
 	"stack-lint/internal/stack/plan"
@@ -20,20 +21,24 @@ const deleteFirst = "deleteBeforeReplace"
 // amendDeleteFirst replaces a resource that reads any output of one that is deleted first, in a property that replaces.
 // The engine does so whether or not that output changes.
 func amendDeleteFirst(v *plan.Verdict) {
-	if !program.ProjectOf(v.After.Stack.Template).DeletesFirst {
-		return
-	}
 	for _, need := range v.After.Needs {
+		if need.On.Type() == nil || !program.ProjectOf(v.After.Stack.Template).DeletesFirst && !packages.IsBridged(need.On.Type()) {
+			continue
+		}
 		other, effect := lossOf(v, need.On)
-		if effect == schema.InPlace || !isDeletedFirst(other) {
+		if effect == schema.InPlace {
 			continue
 		}
 		path, forces := worstUse(v.After.Type(), v.After.Written(), nil, need.On)
-		effect = min(effect, forces)
-		if effect < schema.MayReplace {
+		effect = min(effect, forces, deletedFirst(other))
+		verb := "is"
+		if effect == schema.MayReplace {
+			verb = "may be"
+		}
+		if effect < schema.MayReplace || effect == schema.MayReplace && v.Action >= plan.MayReplace {
 			continue
 		}
-		message := fmt.Sprintf("%s reads %s, which is deleted before it is replaced", path[0], model.Quote(need.On.Address))
+		message := fmt.Sprintf("%s reads %s, which %s deleted before it is replaced", path[0], model.Quote(need.On.Address), verb)
 		v.Force(effect, message, other.PassedOn(need.Span)).Property = deleteFirst
 		if effect == schema.Replace {
 			return
@@ -41,9 +46,22 @@ func amendDeleteFirst(v *plan.Verdict) {
 	}
 }
 
-func isDeletedFirst(v *plan.Verdict) bool {
-	option := program.Option(v.After, deleteFirst)
-	return option != nil && option.Bool || slices.ContainsFunc(v.Causes, func(c plan.Cause) bool { return c.Property == deleteFirst })
+// deletedFirst says how surely the replacement of a resource starts with its deletion: Replace, MayReplace or InPlace.
+// A bridged provider asks for that itself if it is given a name, since the old and the new one could not both have it.
+func deletedFirst(v *plan.Verdict) (certainty schema.Effect) {
+	if option := program.Option(v.After, deleteFirst); option != nil && option.Bool {
+		return schema.Replace
+	}
+	isGiven := func(name string) bool { return !v.After.Written().Get(name).Missing() }
+	if slices.ContainsFunc(packages.AutomaticNames(v.After.Type()), isGiven) {
+		certainty = schema.MayReplace
+	}
+	for _, c := range v.Causes {
+		if c.Property == deleteFirst {
+			certainty = max(certainty, min(c.Effect, schema.Replace))
+		}
+	}
+	return certainty
 }
 
 // worstUse returns the place, at or below a path of a type's properties, at which a value reads a resource and a change

@@ -115,7 +115,8 @@ func identityChange(v *plan.Verdict) (message string, origin *plan.Origin) {
 
 // mayTakeOver reports whether a new resource has an alias that is not known, and so may be an old one that seems gone.
 func mayTakeOver(top *eval.Stack) bool {
-	return slices.ContainsFunc(top.Resources.All, func(r *eval.Resource) bool {
+	return slices.ContainsFunc(program.ProjectOf(top.Template).ComputedAliases, func(name string) bool {
+		r := top.Resources.Get(name)
 		_, complete := program.Aliases(r)
 		return !complete && r.Previous() == nil
 	})

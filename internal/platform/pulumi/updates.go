@@ -32,6 +32,8 @@ func (updates) Comparer() value.Comparer { return value.Comparer{IDsMayBeNames: 
 func (updates) Postpone(v *plan.Verdict, differences []value.Difference) []value.Difference {
 	for i, d := range differences {
 		differences[i].Uncertain = d.Uncertain && !followsNewInput(v, d)
+		differences[i].Path = program.OutsideAssets(d.Path)
+		differences[i].SecretDepth = max(0, d.SecretDepth-len(d.Path)+len(differences[i].Path))
 	}
 	return slices.DeleteFunc(differences, func(d value.Difference) bool {
 		return packages.Equivalent(v.After.Type(), d.Path, d.Before.Plain(), d.After.Plain())

@@ -137,8 +137,18 @@ func isDefaultSpeltOut(p *schema.Property, before, after any) bool {
 		(before == nil && reflect.DeepEqual(after, p.Default) || after == nil && reflect.DeepEqual(before, p.Default))
 }
 
-// nameProperties are those that a package fills with the resource's name and a random suffix.
-var nameProperties = []string{"name", "bucket", "identifier"}
+// AutomaticNames lists the properties that a bridged type is likely to fill with the resource's name and a random suffix.
+func AutomaticNames(t *schema.Type) (names []string) {
+	if !IsBridged(t) {
+		return nil
+	}
+	for _, name := range []string{"name", "bucket", "identifier"} {
+		if p := t.Properties.Fields[name]; p != nil && (name == "name" || p.Computed) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
 
 // mayBeAsChosen reports whether a top-level property is added or removed for which the provider chooses a value.
 // The written one may be just that. A name without a random suffix surely is not.
@@ -153,7 +163,7 @@ func mayBeAsChosen(change schema.Change, path schema.Path) bool {
 	if p == nil || before != nil && after != nil {
 		return false
 	}
-	if SourceOf(t) == Derived && slices.Contains(nameProperties, path[0]) {
+	if slices.Contains(AutomaticNames(t), path[0]) {
 		name, isKnown := after.(string)
 		return !isKnown || len(name) > 7 && strings.Trim(name[len(name)-7:], "0123456789abcdef") == ""
 	}

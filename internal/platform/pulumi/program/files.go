@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"stack-lint/internal/model"
@@ -24,6 +25,14 @@ const (
 
 func isAsset(v *value.Value) bool {
 	return len(v.Fields) == 1 && (v.Fields[0].Name == assetKey || v.Fields[0].Name == archiveKey)
+}
+
+// OutsideAssets cuts a path of a resource's properties short where it enters an asset or an archive.
+func OutsideAssets(path []string) []string {
+	if at := slices.IndexFunc(path, func(step string) bool { return step == assetKey || step == archiveKey }); at > 0 {
+		return path[:at]
+	}
+	return path
 }
 
 func isAssetFunction(name string) bool {

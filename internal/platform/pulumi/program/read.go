@@ -27,6 +27,8 @@ type Project struct {
 	DefaultProviders map[string]string
 	// DeletesFirst is set if any resource has deleteBeforeReplace.
 	DeletesFirst bool
+	// ComputedAliases names the resources whose aliases are not all written out.
+	ComputedAliases []string
 	// Compiler is where the project names a command that writes the program, if it does.
 	Compiler source.Span
 	// secrets are the places of the values that are declared secret.

@@ -146,6 +146,9 @@ func (r *reader) readOptions(resource *model.Resource, n *syntax.Node) {
 		case "customTimeouts":
 			r.keys(pair.Value, TimeoutKeys, key.Name)
 		case "aliases":
+			if isComputed(details.Options[key.Name]) {
+				r.project.ComputedAliases = append(r.project.ComputedAliases, resource.Name)
+			}
 			for _, alias := range pair.Value.Items {
 				if !details.Options[key.Name].IsCall() && (len(alias.Pairs) != 1 || !isFunctionName(alias.Pairs[0].Name)) {
 					r.keys(alias, AliasKeys, "an alias")

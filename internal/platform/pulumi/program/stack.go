@@ -142,7 +142,7 @@ type Stack struct {
 	secrets []source.Span
 
 	types map[string]resolvedType
-	urns  map[*eval.Resource]*URN
+	urns  map[*eval.Resource]URN
 }
 
 // StackOf returns the configuration of a stack that is being evaluated.
@@ -155,7 +155,7 @@ func Merge(files []*model.EnvironmentFile, m *model.Module, report func(model.Di
 		Name:    deploymentValue("the stack's name"),
 		secrets: slices.Clip(project.secrets),
 		types:   map[string]resolvedType{},
-		urns:    map[*eval.Resource]*URN{},
+		urns:    map[*eval.Resource]URN{},
 	}
 	for _, setting := range project.Settings {
 		s.config.Set(setting)

@@ -30,10 +30,13 @@ func Option(r *eval.Resource, name string) *value.Value {
 	return r.Remember("option "+name, func() *value.Value { return r.Scope().Eval(e, model.Reached) })
 }
 
+// LongestAncestry bounds what Ancestry returns, since a URN grows with each parent.
+const LongestAncestry = 64
+
 // Ancestry returns a resource and its parents, from the inside out.
 func Ancestry(r *eval.Resource) (line []*eval.Resource) {
 	// A loop of parents has a finding of its own.
-	for ; r != nil && !slices.Contains(line, r); r = Parent(r) {
+	for ; r != nil && len(line) < LongestAncestry && !slices.Contains(line, r); r = Parent(r) {
 		line = append(line, r)
 	}
 	return line
@@ -45,14 +48,15 @@ func Parent(r *eval.Resource) *eval.Resource { return Referent(r.Stack, Option(r
 // URNOf returns a resource's identity.
 func URNOf(r *eval.Resource) URN {
 	urns := StackOf(r.Stack).urns
-	if urns[r] == nil {
-		// It is on record before it is settled, which ends a loop of parents.
-		urns[r] = &URN{Types: ownType(r), Name: DefinitionOf(r.Definition).Name.Str}
-		if parent := Parent(r); parent != nil {
-			urns[r].Types = under(URNOf(parent).Types, urns[r].Types)
+	urn, known := urns[r]
+	if !known {
+		urn.Name = DefinitionOf(r.Definition).Name.Str
+		for _, holder := range slices.Backward(Ancestry(r)) {
+			urn.Types = under(urn.Types, ownType(holder))
 		}
+		urns[r] = urn
 	}
-	return *urns[r]
+	return urn
 }
 
 func ownType(r *eval.Resource) string {
@@ -103,7 +107,7 @@ type Alias struct {
 }
 
 // mostAliases bounds the aliases of one resource, which multiply with those of its parents.
-const mostAliases = 1000
+const mostAliases = 200
 
 // Aliases lists a resource's former identities in this stack. It is not complete if one depends on what is not known.
 func Aliases(r *eval.Resource) (aliases []Alias, complete bool) {
@@ -116,6 +120,7 @@ func Aliases(r *eval.Resource) (aliases []Alias, complete bool) {
 		if len(aliases) > 0 {
 			own = append(own, inherited(r, own, parent, aliases)...)
 		}
+		complete = complete && len(own) <= mostAliases
 		aliases = own[:min(len(own), mostAliases)]
 		parent = r
 	}
