@@ -5,6 +5,7 @@
 //	yaml    reads YAML as PyYAML does, since that is what reads templates in the real engines
 //	json    reads JSON as Python's json module does
 //	toml    reads TOML
+//	hcl     reads HCL; it stands on this package, so its callers import it themselves
 //	scan, scalar, patch    what the readers share
 //
 // Parse reads a whole file, Repair reads one that is being typed, and Sniff lists a file's top-level keys without

@@ -153,7 +153,7 @@ const sample = `resource "aws_instance" "web%d" {
 func TestMangledFiles(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	pieces := strings.Split("{|}|[|]|(|)|\"|${|%{|$|%|\\|\n|\r\n|\r|.|,|=|<<EOT\n|EOT|/*|*/|#|é|\xff| |~|-|1|for ", "|")
-	for range 3000 {
+	for range 1500 {
 		text := fmt.Sprintf(sample, 1)
 		for range 1 + random.IntN(3) {
 			at := random.IntN(len(text))

@@ -135,7 +135,8 @@ type Document struct {
 	Root *Node
 	// JSON is set if the text was read as JSON.
 	JSON bool
-	// Problems holds exactly one Malformed or OverLimit problem when Root is nil.
+	// Problems holds exactly one Malformed or OverLimit problem when Root is nil. HCL also gives a tree beside a
+	// Malformed one, which is then a guess.
 	Problems []Problem
 	// Tagged lists the nodes that have an application tag.
 	Tagged []*Node

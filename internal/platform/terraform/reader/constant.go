@@ -1,6 +1,8 @@
 package reader
 
 import (
+	"slices"
+
 	"stack-lint/internal/model"
 	"stack-lint/internal/platform/terraform/convert"
 	"stack-lint/internal/platform/terraform/evaluate"
@@ -22,6 +24,9 @@ func (r *moduleReader) evaluateConstant(n *syntax.Node) *value.Value {
 	return v
 }
 
+// neverNull are the settings for which null is an error, and not the same as leaving them out.
+var neverNull = []string{"description", "sensitive", "nullable"}
+
 // constant returns an argument that must be a constant of one kind. It is nil if that is absent, null or faulty.
 func (r *moduleReader) constant(body *syntax.Node, name string, kind schema.Kind) *value.Value {
 	n := body.Get(name)
@@ -29,6 +34,9 @@ func (r *moduleReader) constant(body *syntax.Node, name string, kind schema.Kind
 		return nil
 	}
 	written := r.evaluateConstant(n)
+	if written.Kind == value.Null && slices.Contains(neverNull, name) {
+		r.errorf(model.RuleStructure, n.Span, "%q cannot be null; leave it out", name)
+	}
 	if written.Missing() || !written.Known() {
 		return nil
 	}

@@ -23,17 +23,17 @@ func (r *moduleReader) lifecycle(body *syntax.Node, resource *model.Resource) {
 	}
 	details.CreateBeforeDestroy = r.flag(body, "create_before_destroy")
 	details.ReplaceTriggeredBy = r.triggers(body.Get("replace_triggered_by"))
-	r.mention(body.Get("destroy"))
+	r.use(body.Get("destroy"))
 	for _, trigger := range blocksOf(body, "action_trigger") {
 		r.require(trigger, "events")
 		r.require(trigger, "actions")
-		r.mention(trigger.Body)
+		r.use(trigger.Body)
 	}
 	lifecycle := model.Lifecycle{Ignore: r.ignored(body.Get("ignore_changes"))}
 	if guard := body.Pair("prevent_destroy"); guard != nil {
 		if len(referencesIn(guard.Value)) > 0 {
 			// OpenTofu lets variables decide. A loss is then reported as one that may go through.
-			r.mention(guard.Value)
+			r.use(guard.Value)
 		} else if r.flag(body, guard.Name) {
 			lifecycle.Protect = guard.Key
 		}

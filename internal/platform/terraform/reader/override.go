@@ -22,7 +22,7 @@ func (r *moduleReader) override(block *namedBlock) {
 	case base == nil:
 		var names []string
 		for _, other := range r.blocks.All {
-			if other.Type == block.Type && other.Labels[0].Text == block.Labels[0].Text || other.Type == block.Type && len(block.Labels) == 1 {
+			if other.Type == block.Type && (len(block.Labels) == 1 || other.Labels[0].Text == block.Labels[0].Text) {
 				names = append(names, other.Labels[len(other.Labels)-1].Text)
 			}
 		}

@@ -1,9 +1,12 @@
 package reader
 
 import (
+	"strings"
+
 	"stack-lint/internal/model"
 	"stack-lint/internal/platform/terraform/config"
 	"stack-lint/internal/platform/terraform/evaluate"
+	"stack-lint/internal/source"
 	"stack-lint/internal/syntax"
 	"stack-lint/internal/syntax/hcl"
 	"stack-lint/schema"
@@ -14,6 +17,7 @@ func (r *moduleReader) provider(block *namedBlock, resource *model.Resource) {
 	details := config.BlockOf(resource)
 	details.Type = block.Labels[0].Text
 	details.Name = block.alias
+	r.checkProviderName(details.Type, block.nameSpan())
 	details.Provider = config.ProviderName{Name: details.Type, Alias: details.Name}
 	if each := block.Body.Pair("for_each"); each != nil {
 		resource.Repeat = evaluate.ForEach(each.Value)
@@ -47,9 +51,12 @@ func (r *moduleReader) providerName(n *syntax.Node) (name config.ProviderName, o
 		return config.ProviderName{}, false
 	}
 	n = r.unquoted(n)
+	if isPlain(n, syntax.Null) {
+		return config.ProviderName{Name: "null", Span: n.Span}, true
+	}
 	t := traversalOf(n)
 	if len(t) == 3 && t.key(2) != nil {
-		r.mention(t.key(2))
+		r.use(t.key(2))
 		t = t[:2]
 	}
 	if len(t) == 0 || len(t) > 2 || t.key(1) != nil {
@@ -57,5 +64,14 @@ func (r *moduleReader) providerName(n *syntax.Node) (name config.ProviderName, o
 		r.mention(n)
 		return config.ProviderName{}, false
 	}
+	r.checkProviderName(t.name(0), t[0].span)
 	return config.ProviderName{Name: t.name(0), Alias: t.name(1), Span: t[len(t)-1].span}, true
+}
+
+// checkProviderName reports a name that is allowed for other things, but not for a provider.
+func (r *moduleReader) checkProviderName(name string, at source.Span) {
+	if allowed := strings.ReplaceAll(strings.ToLower(name), "_", "-"); allowed != name && hcl.IsName(name) {
+		d := model.Errorf(model.RuleStructure, at, `the name of a provider has only small letters, digits and "-"`)
+		r.report(d.Replacing(name, allowed, false))
+	}
 }

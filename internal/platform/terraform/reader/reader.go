@@ -20,7 +20,6 @@ import (
 	"stack-lint/internal/platform/terraform/evaluate"
 	"stack-lint/internal/source"
 	"stack-lint/internal/stack/load"
-	"stack-lint/internal/stack/read"
 	"stack-lint/internal/syntax"
 	"stack-lint/internal/syntax/hcl"
 )
@@ -75,7 +74,8 @@ type moduleReader struct {
 	lost  bool
 	meant map[string]bool
 	// mentions are the expressions that nothing evaluates, but whose names are in use all the same.
-	mentions []*syntax.Node
+	// The uses are those of them that are no part of a fault.
+	mentions, uses []*syntax.Node
 }
 
 // Module implements load.Reader. It fails with fs.ErrNotExist for a folder that has no file of a module.
@@ -171,7 +171,7 @@ func (r *moduleReader) compile() {
 		case "check":
 			r.checkBlock(block)
 		case "action":
-			r.mention(block.Body)
+			r.use(block.Body)
 		default:
 			r.Resources.Add(block.name, r.resource(block))
 		}
@@ -183,9 +183,10 @@ func (r *moduleReader) compile() {
 func (r *moduleReader) finish() {
 	evaluate.Link(r.Module)
 	r.referToMentions()
+	r.checkUses()
 	r.Findings = slices.DeleteFunc(r.Findings, func(d model.Diagnostic) bool { return r.broken[d.Span.File] })
 	for _, doc := range r.Docs {
-		r.Findings = append(r.Findings, read.Problems(doc)...)
+		r.Findings = append(r.Findings, textFindings(doc)...)
 	}
 }
 

@@ -128,7 +128,7 @@ func (r *moduleReader) imported(block hcl.BlockOf, earlier map[string]source.Spa
 	case body.Get("id") != nil:
 		r.errorf(model.RuleStructure, identity.Key, `an "import" block cannot have both "id" and "identity"`)
 	default:
-		r.mention(identity.Value)
+		r.use(identity.Value)
 	}
 	if address == nil {
 		r.mention(body)

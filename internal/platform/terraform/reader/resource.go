@@ -157,9 +157,12 @@ func (r *moduleReader) dependencies(n *syntax.Node) (references []model.Referenc
 			r.errorf(model.RuleStructure, item.Span,
 				`an item of "depends_on" must be a plain reference, such as aws_instance.web or module.db`)
 			r.mention(item)
+		case length == 0 && len(t) > 2 && t.name(0) != "action":
+			r.errorf(model.RuleStructure, item.Span, `"depends_on" takes a whole value, not a part of it`)
+			r.mention(item)
 		case length == 0:
 			// A variable or a local is allowed.
-			r.mention(item)
+			r.use(item)
 		default:
 			if len(t) > whole {
 				d := model.Errorf(model.RuleStructure, item.Span, `"depends_on" takes a whole resource, not an attribute of it`)

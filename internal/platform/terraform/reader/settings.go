@@ -28,7 +28,7 @@ func (r *moduleReader) gatherSettings(settings hcl.BlockOf, overrides bool) {
 			continue
 		}
 		// OpenTofu lets these blocks read variables and locals.
-		r.mention(block.Body)
+		r.use(block.Body)
 		purpose := block.Type
 		switch {
 		case slices.Contains(stateBlocks, block.Type):
@@ -36,6 +36,7 @@ func (r *moduleReader) gatherSettings(settings hcl.BlockOf, overrides bool) {
 			r.details.Backend = block.Key
 		case block.Type == "provider_meta":
 			purpose += " " + block.Labels[0].Text
+			r.checkProviderName(block.Labels[0].Text, block.Labels[0].Span)
 		}
 		first, repeated := r.settings[purpose]
 		switch {
@@ -99,6 +100,7 @@ func (r *moduleReader) readRequirement(entry *syntax.Node, requirement *config.R
 			t = traversalOf(hcl.Unquote(item))
 		}
 		switch {
+		case isPlain(item, syntax.Null) && requirement.Name == "null":
 		case t.name(0) != requirement.Name || len(t) > 2 || t.key(1) != nil:
 			r.errorf(model.RuleStructure, item.Span, "an alias of this provider is written as in %s", example)
 		case len(t) == 2:
@@ -117,6 +119,9 @@ func providerSource(written string) (address string, ok bool) {
 	parts := strings.Split(strings.ToLower(written), "/")
 	switch {
 	case len(parts) > 3 || slices.Contains(parts, "") || strings.ContainsAny(written, " \t"):
+		return "", false
+	case strings.HasPrefix(parts[len(parts)-1], "terraform-"):
+		// That is the name of its repository.
 		return "", false
 	case len(parts) == 1:
 		return impliedSource(written), true

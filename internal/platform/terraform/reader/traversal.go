@@ -3,6 +3,7 @@ package reader
 import (
 	"slices"
 
+	"stack-lint/internal/limits"
 	"stack-lint/internal/model"
 	"stack-lint/internal/source"
 	"stack-lint/internal/syntax"
@@ -37,7 +38,13 @@ func traversalOf(n *syntax.Node) (t traversal) {
 		case hcl.Index:
 			t = append(t, step{key: n.Items[1], span: n.Span})
 		default:
-			return nil
+			if len(t) == 0 || !isPlain(n, syntax.Null) {
+				return nil
+			}
+			// As in null.west, since that is the name of a provider.
+			t = append(t, step{name: "null", span: n.Span})
+			slices.Reverse(t)
+			return t
 		}
 	}
 	return nil
@@ -128,6 +135,39 @@ func referencesIn(n *syntax.Node) (found []traversal) {
 func (r *moduleReader) mention(n *syntax.Node) {
 	if n != nil {
 		r.mentions = append(r.mentions, n)
+	}
+}
+
+// use is mention for an expression or a body that is sound, so that the variables and locals in it must be declared.
+func (r *moduleReader) use(n *syntax.Node) {
+	r.mention(n)
+	if n != nil {
+		r.uses = append(r.uses, n)
+	}
+}
+
+// checkUses reports the undeclared variables and locals in the uses.
+func (r *moduleReader) checkUses() {
+	var references []traversal
+	for _, n := range r.uses {
+		references = append(references, referencesIn(n)...)
+	}
+	faults := 0
+	for _, t := range references {
+		name := t.name(1)
+		if _, declared := r.referenceTo(t); declared || name == "" || r.Incomplete || faults >= limits.Faults {
+			continue
+		}
+		switch t.name(0) {
+		case "var":
+			d := model.Errorf(model.RuleUndefinedParameter, t[1].nameSpan(), "there is no variable %s", model.Quote(name))
+			r.report(d.Suggest(name, r.Parameters.Names()))
+			faults++
+		case "local":
+			d := model.Errorf(model.RuleUndefinedLocal, t[1].nameSpan(), "there is no local value %s", model.Quote(name))
+			r.report(d.Suggest(name, r.Locals.Names()))
+			faults++
+		}
 	}
 }
 

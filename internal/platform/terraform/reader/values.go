@@ -4,7 +4,6 @@ import (
 	"stack-lint/internal/model"
 	"stack-lint/internal/platform/terraform/evaluate"
 	"stack-lint/internal/stack/load"
-	"stack-lint/internal/stack/read"
 	"stack-lint/internal/syntax/hcl"
 	"stack-lint/internal/value"
 )
@@ -28,7 +27,7 @@ func (Reader) Environment(path string, files load.Files) (*model.EnvironmentFile
 	for _, block := range hcl.Blocks(doc.Root) {
 		faults = append(faults, strayBlock(block))
 	}
-	file.Findings = read.Problems(doc)
+	file.Findings = textFindings(doc)
 	if !file.Broken {
 		file.Findings = append(file.Findings, faults...)
 		// A block was meant to give a value.
