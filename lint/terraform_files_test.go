@@ -265,6 +265,7 @@ func TestTerraformAddressPatterns(t *testing.T) {
 			t.Errorf("protecting %s gives status %d:\n%s%s", pattern, r.status, r.stdout, r.stderr)
 		}
 	}
+	p.write(".stack-lint.yaml", "version: 1\n")
 	p.run("--allow-replacement", "aws_ebs_volume.data").expect(0, "has not been accepted")
 	p.run("--allow-replacement", "terraform.*").expect(0, "will be replaced")
 	p.run("--allow-replacement", "aws_ebs_volume.data", "--allow-replacement", "module.disk").lacks("will be replaced")
@@ -274,7 +275,7 @@ func TestTerraformAddressPatterns(t *testing.T) {
 func TestTerraformPlanAndGraph(t *testing.T) {
 	p := movedDisks(t)
 	p.run("plan", ".").expect(0, "aws_ebs_volume.data[0-2] (", `module.disk["x/1","y"].aws_ebs_volume.data (`)
-	p.run("graph", ".").expect(0, "aws_ebs_volume.data[0-2]", "data.aws_region.here").lacks("provider")
+	p.run("graph", ".").expect(0, "aws_ebs_volume.data#91;0-2#93;", "data.aws_region.here").lacks("provider")
 	for _, format := range []string{"json", "sarif", "github", "gitlab", "zuul", "markdown"} {
 		p.run("--format", format).expect(0, "terraform.tfvars")
 	}
