@@ -211,6 +211,11 @@ run "a" {}
 	p.run("live/terragrunt.hcl", "live/extra.tf", "app/a.tftest.hcl").expect(0).lacks("error", "not examined")
 	p.replaceIn("live/terragrunt.hcl", `"a"`, `"b"`)
 	p.run().expect(0, "live/terragrunt.hcl: not examined")
+
+	p.write("app/outputs.tf", "output \"region\" { value = var.region }\n")
+	p.run("app").expect(1, "undefined-parameter")
+	p.write("root.hcl", "generate \"common\" {\n  contents = file(\"common.txt\")\n}\n")
+	p.run("app").expect(0, "a tool adds other files")
 }
 
 func TestTerraformNamedRoot(t *testing.T) {

@@ -21,6 +21,9 @@ type Folders struct {
 	// Companion tells by its path a file that belongs with modules, and is neither a template nor an environment.
 	// If its edit can change a stack in a way that no plan shows, unplanned says so.
 	Companion func(path string) (is bool, unplanned string)
+	// Completed is given the companions of a project. It returns the folders of the modules to which their tool adds
+	// declarations, each as an absolute path or as the end of one.
+	Completed func(companions []*source.File) []string
 
 	// Downloads are the names of the folders in which tools keep other people's modules. Nothing in them is discovered or
 	// reported, and an old version that lacks them has those of the new.

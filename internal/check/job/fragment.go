@@ -16,7 +16,7 @@ import (
 
 // findFragment sets isFragment and otherFragments.
 func (j *Job) findFragment() {
-	if j.Platform.Fragment == nil || j.Template == "" || len(j.Environments) > 0 {
+	if j.Platform.Fragment == nil || j.Template == "" || j.isFragment || len(j.Environments) > 0 {
 		return
 	}
 	if file, err := j.project().Files.Read(j.mainFile()); err == nil {
@@ -37,6 +37,11 @@ func (p withinProject) Read(path string) (*source.File, error) {
 
 // isDoubtfulInFragment reports whether a finding may only come from seeing a part alone.
 func (j *Job) isDoubtfulInFragment(d *model.Diagnostic) bool {
+	if j.isModule() {
+		// The other files can only declare names, and read them.
+		aboutNames := []string{model.RuleUndefinedParameter, model.RuleUndefinedResource, model.RuleUndefinedLocal, model.RuleUnusedParameter}
+		return j.isFragment && slices.Contains(aboutNames, d.Rule)
+	}
 	certain := []string{
 		model.RuleSyntax, model.RuleDuplicateKey, model.RuleInputLimit, model.RuleForbiddenUpdate, model.RuleInternal,
 	}

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"stack-lint/internal/model"
 	"stack-lint/internal/moreslices"
@@ -65,8 +66,32 @@ func (s *Selection) environmentsOfTemplates() []string {
 
 func (s *Selection) newModuleJob(stated project.Stack, m *project.Module, pairing string, namedAsRoot bool) *Job {
 	j := &Job{Stack: stated, Platform: m.Platform, Pairing: pairing, selection: s, firstFile: m.Files[0].File.Path}
+	j.isFragment = s.isCompletedByTool(m)
 	j.giveParameters(func(name string) bool { return namedAsRoot || m.Declares(name) })
 	return j
+}
+
+// isCompletedByTool reports whether a module lacks files that are added to it, or that it is added to, on deployment.
+func (s *Selection) isCompletedByTool(m *project.Module) bool {
+	if strings.HasPrefix(filepath.Base(m.Dir), ".") && s.Index.Module(filepath.Dir(m.Dir)) != nil && len(s.Index.Callers(m.Dir)) == 0 {
+		return true // a hidden folder in a module keeps files that a script copies into it
+	}
+	if s.options().Isolated {
+		return false
+	}
+	completed := s.completedModules.GetOrCompute(m.Platform, func() []string {
+		var companions []*source.File
+		for _, path := range s.Project.ListedFiles() {
+			if is, _ := m.Platform.Folders.Companion(path); !is || project.Downloaded(path) {
+				continue
+			}
+			if file, err := s.Project.Files.Read(path); err == nil {
+				companions = append(companions, file)
+			}
+		}
+		return m.Platform.Folders.Completed(companions)
+	})
+	return slices.ContainsFunc(completed, func(ending string) bool { return strings.HasSuffix(m.Dir, ending) })
 }
 
 // isModule reports whether the job's Template is a folder.

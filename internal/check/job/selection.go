@@ -24,6 +24,7 @@ import (
 	"stack-lint/internal/memo"
 	"stack-lint/internal/moreslices"
 	"stack-lint/internal/source"
+	"stack-lint/internal/stack"
 	"stack-lint/internal/workspace"
 	"stack-lint/internal/workspace/project"
 )
@@ -73,6 +74,8 @@ type Selection struct {
 	// hasNamedModule means that the user named a module as the root, and skippedRoots lie below one.
 	hasNamedModule bool
 	skippedRoots   []string
+	// completedModules holds what each platform's Folders.Completed gave.
+	completedModules memo.Table[*stack.Platform, []string]
 	// shrunkFolders are the listing paths of the modules that have lost a selected file, or a call to one.
 	shrunkFolders []string
 	provided      providedNames

@@ -192,6 +192,9 @@ func (s *secrets) plainLineOf(d *model.Diagnostic, kind sniff.Kind) maskedLine {
 	file := d.Span.File
 	// What is wrong with an environment's keys may keep a value from the parameter that would hide it.
 	misplaced := kind != sniff.Template && slices.Contains(keyRules, d.Rule)
+	if d.Suggestion != "" && d.Rule == model.RuleUnknownProperty && project.PlatformByName(file) != nil {
+		misplaced = misplaced || s.isSecretKey(d.Suggestion, false)
+	}
 	line := shownLine{
 		Span:  file.Line(file.LineOf(int(d.Span.Start))),
 		guess: misplaced || !s.analysed[file.Path] || s.unparsed[file.Path],

@@ -20,6 +20,7 @@ var folders = stack.Folders{
 	UseOf:      useOfVariablesFile,
 	IsSample:   func(name string) bool { return slices.Contains(sampleFolders, strings.ToLower(name)) },
 	Companion:  companionFile,
+	Completed:  completedByTerragrunt,
 	Downloads:  []string{".terraform", ".terragrunt-cache"},
 	LockFile:   ".terraform.lock.hcl",
 }
@@ -89,19 +90,4 @@ func companionFile(path string) (is bool, unplanned string) {
 	}
 	endings := []string{".hcl", ".tftest.json", ".tofutest.json", ".tfbackend", ".tfstate"}
 	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(name, ending) }), ""
-}
-
-// fragment takes a folder for a part of a module if Terragrunt copies it over another, or adds files to it.
-func fragment(template *source.File, files source.Reader) (others []string, isFragment bool) {
-	settings, err := files.Read(filepath.Join(filepath.Dir(template.Path), terragruntFile))
-	if err != nil {
-		return nil, false
-	}
-	for item := range scanItems(settings.Text) {
-		generates := item.depth == 0 && (item.name == "generate" || item.name == "include")
-		if generates || item.depth == 1 && item.block == "terraform" && item.name == "source" {
-			return nil, true
-		}
-	}
-	return nil, false
 }

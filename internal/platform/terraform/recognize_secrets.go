@@ -126,15 +126,17 @@ func (s *secretSearch) valueEnd(first int) int {
 	return len(s.tokens)
 }
 
-// hideValue hides the literals of an expression, and returns its end. In a file that does not parse, any other word
-// may be a literal that has lost its quotes.
-func (s *secretSearch) hideValue(first int) int {
+// hideValue hides the literals of an expression, and returns its end. Where it must be a constant, or the file does
+// not parse, any other word may be a literal that has lost its quotes.
+func (s *secretSearch) hideValue(first int, isConstant bool) int {
 	for s.is(first, endToken) {
 		first++
 	}
 	end := s.valueEnd(first)
 	for i := first; i < end; i++ {
-		if s.is(i, literalToken) || s.guess && !s.is(i, endToken) && !s.is(i, openToken) && !s.is(i, closeToken) {
+		isWord := !s.is(i, endToken) && !s.is(i, openToken) && !s.is(i, closeToken)
+		namesFile := s.is(i-1, openToken) && slices.Contains([]string{"file", "filebase64", "templatefile"}, s.textAt(i-2))
+		if s.is(i, literalToken) && !namesFile || isWord && (s.guess || isConstant) {
 			s.hide(i)
 		}
 	}
@@ -184,9 +186,9 @@ func (s *secretSearch) hideByName() {
 		name := s.textAt(i)
 		switch {
 		case name == "sensitive" && s.is(i+1, openToken):
-			i = s.hideValue(i+2) - 1
+			i = s.hideValue(i+2, false) - 1
 		case s.isKey(i) && (s.isSecretName(name) || name == "default" && (hidesDefaults || s.guess)):
-			i = s.hideValue(i+2) - 1
+			i = s.hideValue(i+2, isVariablesFile(s.file.Path)) - 1
 		}
 	}
 }
@@ -215,7 +217,7 @@ func (s *secretSearch) hideInMarkedBlocks() {
 		}
 		for _, first := range values {
 			if isMarked {
-				s.hideValue(first)
+				s.hideValue(first, kind == "variable")
 			}
 		}
 		i = end
