@@ -73,7 +73,13 @@ func TestTerraformRootsAndDeployments(t *testing.T) {
 		"a folder for each deployment": {
 			root + set("vars/dev/terraform.tfvars", `zone = "b"`) + set("vars/prod/a.tfvars", `zone = "c"`) +
 				set("vars/prod/b.tfvars", "size = 2"),
-			[]string{"app vars/dev/terraform.tfvars", "app vars/prod/a.tfvars vars/prod/b.tfvars"},
+			[]string{"app", "app vars/dev/terraform.tfvars", "app vars/prod/a.tfvars vars/prod/b.tfvars"},
+		},
+		"a tie pairs nothing": {root + set("db/main.tf", zonedModule) + set("vars/x.tfvars", `zone = "b"`), []string{"app", "db"}},
+		"a shared file for each deployment": {
+			root + set("app/dev/common.tfvars", `zone = "b"`) + set("app/prod/common.tfvars", `zone = "c"`) +
+				set("app/prod/big.tfvars", "size = 2"),
+			[]string{"app app/dev/common.tfvars", "app app/prod/common.tfvars app/prod/big.tfvars"},
 		},
 		"a name settles a tie": {
 			root + set("db/main.tf", zonedModule) + set("vars/db.tfvars", `zone = "b"`), []string{"app", "db vars/db.tfvars"},
@@ -183,6 +189,18 @@ output "faulty" { value = var.absent }
 	p.run("plan", ".").expect(0, "git ignores this file").lacks("replaced", ".terraform")
 	p.replaceIn("main.tf", "var.zone", `"c"`)
 	p.run().expect(0, `"module.disk.aws_ebs_volume.data" will be replaced`).lacks("absent")
+}
+
+func TestTerraformFilesThatACheckoutLacks(t *testing.T) {
+	p := checkout(t, "-- .gitignore --\nbuild/\n-- main.tf --\n"+calling("./vendor/disk", "a")+
+		"output \"hash\" { value = filemd5(\"build/app.zip\") }\n")
+	p.run().expect(1, "vendor/disk")
+	p.git("update-index", "--add", "--cacheinfo", "160000,"+p.git("rev-parse", "HEAD")+",vendor")
+	p.git("commit", "--message=Vendor")
+	if err := os.Mkdir(filepath.Join(p.dir, "vendor"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	p.run().expect(0).lacks("error")
 }
 
 func TestTerraformFilesSharedByLinks(t *testing.T) {

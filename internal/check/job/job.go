@@ -105,6 +105,7 @@ func (j *Job) run(ctx context.Context, cache *Cache) error {
 		return err
 	}
 	j.applyOldParameters()
+	j.excuseAbsentFiles()
 	j.Result = j.withoutFragmentDoubts(cache.resultOf(j))
 	return nil
 }

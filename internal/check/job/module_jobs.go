@@ -94,6 +94,17 @@ func (s *Selection) isCompletedByTool(m *project.Module) bool {
 	return slices.ContainsFunc(completed, func(ending string) bool { return strings.HasSuffix(m.Dir, ending) })
 }
 
+// excuseAbsentFiles makes it no error that a module names what a checkout cannot be expected to have.
+func (j *Job) excuseAbsentFiles() {
+	if !j.isModule() {
+		return
+	}
+	j.Request.New.Files = j.project().ExcusingAbsence(j.Request.New.Files)
+	if old := j.Request.Old; old != nil {
+		old.Files = j.project().ExcusingAbsence(old.Files)
+	}
+}
+
 // isModule reports whether the job's Template is a folder.
 func (j *Job) isModule() bool { return j.firstFile != "" }
 

@@ -132,6 +132,9 @@ func (s *Selection) noteRootsBelow(named []*project.Module) {
 }
 
 func (s *Selection) passesOverModule(m *project.Module) bool {
+	if m.Platform.Folders.IsLoose(m.Dir) && s.configured[m.Dir] == nil && len(s.Index.Callers(m.Dir)) == 0 {
+		return true
+	}
 	return !slices.ContainsFunc(m.Files, func(e *project.Entry) bool {
 		return s.InsistsOn(e.File.Path) || !s.snapshot().Excluded(e.File.Path)
 	})

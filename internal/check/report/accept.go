@@ -78,11 +78,12 @@ func (b *builder) acceptAt(j *job.Job, span source.Span) bool {
 	return accepted
 }
 
-// acceptInGap applies the comments that stand where something was deleted: in the block that a span opens, with no
+// acceptInGap applies the comments that stand where something was deleted: in the block that a finding's line opens, with no
 // entry directly below them. It reports whether there were any.
-func (b *builder) acceptInGap(j *job.Job, span source.Span) bool {
+func (b *builder) acceptInGap(j *job.Job, d *model.Diagnostic) bool {
+	span := d.Span
 	if project.ModulePlatform(span.File.Path) != nil {
-		return b.acceptInModuleGap(j, span.File.Path)
+		return b.acceptInModuleGap(j, cmp.Or(d.Losses[0].Span, span).File.Path) || b.acceptInModuleGap(j, span.File.Path)
 	}
 	file := span.File
 	first := file.LineOf(int(span.Start))

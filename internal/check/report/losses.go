@@ -65,7 +65,7 @@ func (b *builder) editIsAccepted(j *job.Job, d *model.Diagnostic) bool {
 			return true
 		}
 	}
-	return b.acceptAt(j, d.Span) || d.Rule == model.RuleDeletion && b.acceptInGap(j, d.Span)
+	return b.acceptAt(j, d.Span) || d.Rule == model.RuleDeletion && b.acceptInGap(j, d)
 }
 
 // matchesLoss reports whether a pattern matches a lost resource, or the written one that a transform made it of.

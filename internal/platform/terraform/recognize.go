@@ -19,6 +19,7 @@ var folders = stack.Folders{
 	Outline:    scanOutline,
 	UseOf:      useOfVariablesFile,
 	IsSample:   func(name string) bool { return slices.Contains(sampleFolders, strings.ToLower(name)) },
+	IsLoose:    func(dir string) bool { return filepath.Base(dir) == "fixtures" },
 	Companion:  companionFile,
 	Completed:  completedByTerragrunt,
 	Downloads:  []string{".terraform", ".terragrunt-cache"},
@@ -73,7 +74,7 @@ func useOfVariablesFile(name string) stack.EnvironmentUse {
 	words := strings.FieldsFunc(stem, func(c rune) bool { return strings.ContainsRune("._-", c) })
 	isSampleWord := func(word string) bool { return slices.Contains(sampleWords, word) }
 	switch {
-	case slices.ContainsFunc(words, isSampleWord), path.Base(path.Dir(name)) == "tests":
+	case slices.ContainsFunc(words, isSampleWord), strings.Contains(name, "/tests/"), strings.Contains(name, "/fixtures/"):
 		return stack.NotDeployed
 	case slices.Contains(sharedWords, strings.Trim(stem, "_")):
 		return stack.Shared

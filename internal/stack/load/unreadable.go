@@ -8,6 +8,9 @@ import (
 	"stack-lint/internal/source"
 )
 
+// ErrNotHere marks a file that is absent from this checkout, and may well be there when the stack is deployed.
+var ErrNotHere = errors.New("it is not in this checkout")
+
 // Unreadable is the finding for a file that is named at a place and cannot be read.
 func Unreadable(name string, at source.Span, err error) model.Diagnostic {
 	at = model.Within(at, name)
@@ -18,7 +21,7 @@ func Unreadable(name string, at source.Span, err error) model.Diagnostic {
 		return model.Errorf(model.RuleInputLimit, at, "file %s cannot be read: %v", model.Quote(name), source.Cause(err))
 	}
 	d := model.Errorf(model.RuleMissingFile, at, "file %s cannot be read: %v", model.Quote(name), source.Cause(err))
-	if errors.Is(err, source.ErrOutside) {
+	if errors.Is(err, source.ErrOutside) || errors.Is(err, ErrNotHere) {
 		// The engine's client would read it, so it is no fault of the template's.
 		d.Severity = model.Warning
 		d.Outside = true

@@ -57,3 +57,17 @@ func ignored(ignores []ignorePattern, path string, isFolder bool) bool {
 	}
 	return false
 }
+
+// IgnoredUnder reports whether the .gitignore files in and below a folder cover a path, which need not exist.
+func IgnoredUnder(top, path string, isFolder bool) bool {
+	var ignores []ignorePattern
+	at := top
+	for name := range strings.SplitSeq(strings.TrimPrefix(path, source.ListingPath(top)), string(filepath.Separator)) {
+		ignores = append(ignores, readIgnores(at)...)
+		at = filepath.Join(at, name)
+		if ignored(ignores, at, isFolder || at != path) {
+			return true
+		}
+	}
+	return false
+}

@@ -65,6 +65,9 @@ func (idx *Index) ModuleOwners(env *Entry) []*Module {
 		}
 		owners = idx.fittingModules(env, before.outlined().Names, idx.declaresOrDid)
 	}
+	if idx.UseOf(env) == stack.Shared {
+		owners = slices.Compact(slices.SortedFunc(slices.Values(append(owners, idx.ownersBelow(env)...)), byDir))
+	}
 	known[env] = owners
 	return owners
 }
@@ -80,17 +83,19 @@ func (idx *Index) declaresOrDid(m *Module, name string) bool {
 // mostLevelsUp is how many folders above an environment's own are searched for its modules.
 const mostLevelsUp = 4
 
-// fittingModules looks in ever wider folders around an environment, and the first with a fit decides. The module in
-// that very folder need declare only one of the names. Any other must be a root, and declare most.
+// fittingModules looks in ever wider folders around an environment, and the first with a fit decides. A module that
+// holds the environment, or that its path names, need declare only one of the names. Any other must declare most, and
+// be the only root there that does, or say where its stack is kept, unless the environment is a shared one: unrelated
+// modules have many names in common.
 func (idx *Index) fittingModules(env *Entry, names []string, declares func(*Module, string) bool) []*Module {
 	if len(names) == 0 {
 		return nil
 	}
-	count := func(m *Module) int {
-		return len(moreslices.Filter(names, func(name string) bool { return declares(m, name) }))
+	fits := func(m *Module, least int) bool {
+		count := len(moreslices.Filter(names, func(name string) bool { return declares(m, name) }))
+		// A file that could be another tool's must fit in full.
+		return m.Platform == env.Platform && (count == len(names) || !env.Doubtful && count >= least)
 	}
-	// A file that could be another tool's must fit in full.
-	fits := func(m *Module, least int) bool { return count(m) == len(names) || !env.Doubtful && count(m) >= least }
 	dir := filepath.Dir(env.File.Path)
 	for level := 0; level <= mostLevelsUp && source.Within(idx.Root, dir); level++ {
 		own := idx.modules[dir]
@@ -101,10 +106,17 @@ func (idx *Index) fittingModules(env *Entry, names []string, declares func(*Modu
 			return nil
 		}
 		roots := moreslices.Filter(idx.modulesUnder(dir), func(m *Module) bool {
-			return m.Platform == env.Platform && fits(m, len(names)/2+1) && idx.IsRootModule(m) && !idx.isSampleOf(m, &Module{Dir: dir})
+			return fits(m, 1) && idx.IsRootModule(m) && !idx.isSampleOf(m, &Module{Dir: dir})
 		})
+		if named := namedBy(env, roots); named != nil {
+			return named
+		}
+		roots = moreslices.Filter(roots, func(m *Module) bool { return fits(m, len(names)/2+1) })
+		if len(roots) > 1 && idx.UseOf(env) != stack.Shared {
+			return moreslices.Filter(roots, (*Module).isDeployed)
+		}
 		if len(roots) > 0 {
-			return preferNamesakes(roots, strings.TrimPrefix(env.File.Path, dir))
+			return roots
 		}
 		dir = filepath.Dir(dir)
 	}
@@ -120,26 +132,47 @@ func (idx *Index) modulesUnder(dir string) (modules []*Module) {
 	return modules
 }
 
-// preferNamesakes keeps the modules whose paths share the most words with that of an environment. So
-// vars/prod/network.tfvars is for stacks/network, and vars/common.tfvars for all.
-func preferNamesakes(modules []*Module, environment string) (best []*Module) {
-	split := func(path string) []string {
-		return strings.FieldsFunc(strings.ToLower(filepath.ToSlash(path)), func(c rune) bool { return strings.ContainsRune("/._-", c) })
+// namedBy returns those of some modules that an environment's path names best, going by the parts in which the paths
+// differ. So vars/prod/network.tfvars is for stacks/prod/network rather than for stacks/dev/network.
+func namedBy(env *Entry, modules []*Module) (best []*Module) {
+	steps := func(path string) []string {
+		return strings.Split(strings.ReplaceAll(strings.ToLower(filepath.ToSlash(path)), "_", "-"), "/")
 	}
-	words := split(environment)
+	stem, _, _ := strings.Cut(filepath.Base(env.File.Path), ".")
 	most := 0
 	for _, m := range modules {
-		own := split(m.Dir)
-		shared := len(moreslices.Filter(words, func(word string) bool { return slices.Contains(own, word) }))
+		own := steps(m.Dir)
+		words := steps(filepath.Join(filepath.Dir(env.File.Path), stem))
+		for len(own) > 1 && len(words) > 1 && own[0] == words[0] {
+			own = own[1:]
+			words = words[1:]
+		}
+		shared := len(moreslices.Filter(own, func(step string) bool { return slices.Contains(words, step) }))
+		if !slices.Contains(words, own[len(own)-1]) || shared < most {
+			continue
+		}
 		if shared > most {
 			most = shared
 			best = nil
 		}
-		if shared == most {
-			best = append(best, m)
-		}
+		best = append(best, m)
 	}
 	return best
+}
+
+// ownersBelow returns the modules that own an environment in or under the folder of a shared one, and have a use for it.
+func (idx *Index) ownersBelow(shared *Entry) (owners []*Module) {
+	for _, env := range within(idx.ModuleFiles, filepath.Dir(shared.File.Path)) {
+		if env.Kind != sniff.Environment || idx.UseOf(env) != stack.OwnDeployment {
+			continue
+		}
+		for _, m := range idx.ModuleOwners(env) {
+			if slices.ContainsFunc(shared.outlined().Names, m.Declares) {
+				owners = append(owners, m)
+			}
+		}
+	}
+	return owners
 }
 
 // HasEnvironments reports whether some environment is inferred to be a module's.
@@ -151,7 +184,16 @@ func (idx *Index) HasEnvironments(m *Module) bool { return len(idx.moduleValues(
 // common.tfvars, they are [common dev] and [common prod].
 func (idx *Index) PairModule(root *Module) (deployments []Deployment) {
 	owned := idx.moduleValues().owned[root]
-	isShared := func(env *Entry) bool { return idx.UseOf(env) == stack.Shared }
+	// A shared environment in one of several folders, such as prod/, is a deployment itself if the root has no other there.
+	isShared := func(env *Entry) bool {
+		dir := filepath.Dir(env.File.Path)
+		hasSibling := slices.ContainsFunc(owned, func(other *Entry) bool {
+			otherDir := filepath.Dir(other.File.Path)
+			return otherDir != dir && filepath.Dir(otherDir) == filepath.Dir(dir) && filepath.Base(other.File.Path) == filepath.Base(env.File.Path)
+		})
+		isOwn := func(other *Entry) bool { return idx.UseOf(other) != stack.Shared }
+		return idx.UseOf(env) == stack.Shared && (!hasSibling || slices.ContainsFunc(within(owned, dir), isOwn))
+	}
 	shared := filter(owned, isShared)
 	slices.SortStableFunc(shared, func(a, b *Entry) int { return len(filepath.Dir(a.File.Path)) - len(filepath.Dir(b.File.Path)) })
 	groups := groupByFolder(filter(owned, func(env *Entry) bool { return !isShared(env) }))
@@ -169,6 +211,9 @@ func (idx *Index) PairModule(root *Module) (deployments []Deployment) {
 	case idx.hasValueThatAllOverride(root, groups):
 		groups = append(groups, nil)
 	}
+	if len(groups[len(groups)-1]) > 0 && idx.mayHaveOtherValues(root, owned) {
+		groups = append(groups, nil)
+	}
 	for _, group := range groups {
 		d := Deployment{How: noEnvironment}
 		for _, env := range group {
@@ -178,6 +223,15 @@ func (idx *Index) PairModule(root *Module) (deployments []Deployment) {
 		deployments = append(deployments, d)
 	}
 	return deployments
+}
+
+// mayHaveOtherValues reports whether a root is also to be planned with open parameters: it is made for callers, or
+// nothing but the names that they set ties its environments to it.
+func (idx *Index) mayHaveOtherValues(root *Module, owned []*Entry) bool {
+	isTied := func(env *Entry) bool {
+		return source.Within(root.Dir, env.File.Path) || namedBy(env, []*Module{root}) != nil
+	}
+	return !root.isDeployed() && (len(idx.Callers(root.Dir)) > 0 || !slices.ContainsFunc(owned, isTied))
 }
 
 // groupByFolder makes a deployment of each environment. Where several folders have some, as prod/ and dev/, those in

@@ -181,6 +181,10 @@ func (idx *Index) IsRootModule(m *Module) bool {
 	if !slices.ContainsFunc(idx.Callers(m.Dir), isRealCaller) {
 		return !idx.IsOnlyLinkedTo(m)
 	}
+	return m.isDeployed()
+}
+
+func (m *Module) isDeployed() bool {
 	return slices.ContainsFunc(m.Files, func(e *Entry) bool { return e.outlined().Deployed })
 }
 
