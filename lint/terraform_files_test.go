@@ -335,8 +335,8 @@ func TestTerraformNewOnlyAndFix(t *testing.T) {
 	p.run("--new-only").expect(0, "1 old finding")
 	p.write("main.tf", zonedModule+block("b"))
 	p.run("--new-only").expect(1, "main.tf:8").lacks("other.tf:3")
-	p.run("--fix").expect(0)
-	if text := p.read("other.tf"); !strings.Contains(text, "input = 1") {
+	p.run("--fix", "--new-only").expect(0)
+	if text := p.read("main.tf"); !strings.Contains(text, "input = 1") {
 		t.Errorf("the fixed file is\n%s", text)
 	}
 }

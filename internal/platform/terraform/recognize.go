@@ -37,10 +37,15 @@ func recognize(f *sniff.File) sniff.Class {
 	return sniff.Class{}
 }
 
-// isConfigurationFile is false for a hidden file, which Terraform passes over.
+// isConfigurationFile takes any letter case, so that the reader can say that Terraform passes over M.TF. It is false
+// for a hidden file.
 func isConfigurationFile(path string) bool {
-	extension := filepath.Ext(strings.TrimSuffix(path, ".json"))
-	return (extension == ".tf" || extension == ".tofu") && !strings.HasPrefix(filepath.Base(path), ".")
+	extension := filepath.Ext(path)
+	if strings.EqualFold(extension, ".json") {
+		extension = filepath.Ext(strings.TrimSuffix(path, extension))
+	}
+	isOurs := strings.EqualFold(extension, ".tf") || strings.EqualFold(extension, ".tofu")
+	return isOurs && !strings.HasPrefix(filepath.Base(path), ".")
 }
 
 func isVariablesFile(path string) bool {

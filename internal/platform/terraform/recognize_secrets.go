@@ -154,7 +154,7 @@ func (s *secretSearch) hideAllValues() {
 		top = 1
 	}
 	for i, t := range s.tokens {
-		isName := t.depth == top && (s.isKey(i) || s.isKey(i-1))
+		isName := t.depth == top && (s.isKey(i) || s.isKey(i-1) || s.opensBlock(i))
 		if !isName && t.kind != endToken && t.kind != openToken && t.kind != closeToken {
 			s.hide(i)
 		}
@@ -163,13 +163,17 @@ func (s *secretSearch) hideAllValues() {
 
 var labelledBlocks = []string{"resource", "data", "ephemeral", "module", "variable", "output", "provider", "dynamic"}
 
+func (s *secretSearch) opensBlock(i int) bool {
+	return s.is(i, nameToken) && s.startsEntry(i) && slices.Contains(labelledBlocks, s.textAt(i))
+}
+
 // hideAllLiterals spares labels and keys. Any other may go to a sensitive argument, or to such a variable of a module.
 func (s *secretSearch) hideAllLiterals() {
 	opensBlock := func(i int) bool {
 		return s.is(i, nameToken) && s.startsEntry(i) && slices.Contains(labelledBlocks, s.textAt(i))
 	}
 	for i := range s.tokens {
-		isLabel := opensBlock(i-1) || opensBlock(i-2) && s.is(i-1, literalToken)
+		isLabel := s.opensBlock(i-1) || s.opensBlock(i-2) && s.is(i-1, literalToken)
 		if s.is(i, literalToken) && !isLabel && !s.isKey(i) {
 			s.hide(i)
 		}
