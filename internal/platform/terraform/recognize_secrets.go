@@ -169,9 +169,6 @@ func (s *secretSearch) opensBlock(i int) bool {
 
 // hideAllLiterals spares labels and keys. Any other may go to a sensitive argument, or to such a variable of a module.
 func (s *secretSearch) hideAllLiterals() {
-	opensBlock := func(i int) bool {
-		return s.is(i, nameToken) && s.startsEntry(i) && slices.Contains(labelledBlocks, s.textAt(i))
-	}
 	for i := range s.tokens {
 		isLabel := s.opensBlock(i-1) || s.opensBlock(i-2) && s.is(i-1, literalToken)
 		if s.is(i, literalToken) && !isLabel && !s.isKey(i) {
