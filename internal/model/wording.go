@@ -1,7 +1,9 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"stack-lint/internal/value"
@@ -13,8 +15,14 @@ func Quote(name string) string {
 	if len(name) > longest {
 		name = strings.ToValidUTF8(name[:longest], "") + "…"
 	}
+	// The key in an address such as disk["a"] is quoted already, and is easier to read and to copy as it stands.
+	if bare := keyQuotes.Replace(name); bare != name && strconv.Quote(bare) == `"`+bare+`"` {
+		return `"` + name + `"`
+	}
 	return fmt.Sprintf("%q", name)
 }
+
+var keyQuotes = strings.NewReplacer(`["`, "[", `"]`, "]")
 
 // QuoteKey is Quote for a key of a map, or for the text of a string, which may be secret.
 func QuoteKey(holder *value.Value, name string) string {
@@ -33,7 +41,7 @@ func Join(words []string, conjunction string) string {
 }
 
 // hopNote describes a hop. It has no message if the hop is not worth one.
-func hopNote(hop value.Hop) Related {
+func hopNote(hop value.Hop, own HopWords) Related {
 	format := map[value.HopKind]string{
 		value.ReadParameter: "parameter %s is read here",
 		value.Pass:          "it is passed to a nested template as %s",
@@ -42,6 +50,7 @@ func hopNote(hop value.Hop) Related {
 		value.Branch:        "condition %s decides here",
 		value.Alias:         "%s is mapped here",
 	}[hop.Kind]
+	format = cmp.Or(own[hop.Kind], format)
 	switch {
 	case format == "" || !hop.Span.Valid():
 		return Related{}
@@ -53,10 +62,16 @@ func hopNote(hop value.Hop) Related {
 
 // Way returns the notes that show how a value got to where it is used. The hops are given from the use back to
 // the origin, and the notes run from the origin to the use.
-func Way(hops []value.Hop) []Related {
+func Way(hops []value.Hop) []Related { return HopWords(nil).Way(hops) }
+
+// HopWords are a platform's own notes for some kinds of hop. Each has a %s for the hop's name.
+type HopWords map[value.HopKind]string
+
+// Way is the function of that name, in these words.
+func (own HopWords) Way(hops []value.Hop) []Related {
 	var way []Related
 	for i := len(hops) - 1; i >= 0; i-- {
-		if note := hopNote(hops[i]); note.Message != "" {
+		if note := hopNote(hops[i], own); note.Message != "" {
 			way = append(way, note)
 		}
 	}

@@ -39,6 +39,8 @@ type Comparer struct {
 	Contagious bool
 	// IDsMayBeNames means that an id may be any text, and not only one that looks generated.
 	IDsMayBeNames bool
+	// Typed tells true from 1.
+	Typed bool
 	// Textual compares scalars by their text, so that 5 is "5".
 	Textual bool
 	// SameReadsEqual takes two reads of one attribute for equal, whatever they give.
@@ -131,6 +133,8 @@ func (c *Comparer) scalars(a, b *Value) bool {
 		return a.Str == b.Str
 	case a.Kind == Int && b.Kind == Int:
 		return a.Int == b.Int
+	case c.Typed && (a.Kind == Bool) != (b.Kind == Bool):
+		return false
 	case c.Textual && a.Kind != b.Kind && (!a.isNumber() || !b.isNumber()):
 		return a.JSONText() == b.JSONText()
 	}
@@ -183,6 +187,9 @@ func pairFields(before, after *Value, visit func(name string, before, after *Val
 // unknowns is terms with a memo.
 func (c *Comparer) unknowns(before, after *Value) Sameness {
 	if !before.Is(Unknown) || !after.Is(Unknown) {
+		if c.Renewed != nil && spellsOutUsual(before, after) {
+			return Same
+		}
 		if stored := c.stored(after); stored != nil {
 			return c.Compare(before, stored)
 		}

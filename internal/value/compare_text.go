@@ -109,3 +109,24 @@ func subsequence(some, all []*Value, compare func(a, b *Value) Sameness) bool {
 	}
 	return len(some) == 0
 }
+
+// spellsOutUsual reports whether an old text is a new one with the Usual value in each hole. A name that spelt that
+// value out shows which one the deployment has.
+func spellsOutUsual(before, after *Value) bool {
+	if !before.Is(String) || !after.Is(Unknown) {
+		return false
+	}
+	rest := before.Str
+	for _, piece := range after.Pieces() {
+		text := piece.Str
+		if piece.Kind == Unknown {
+			text = piece.Term.Usual
+		}
+		var found bool
+		rest, found = strings.CutPrefix(rest, text)
+		if !found || text == "" {
+			return false
+		}
+	}
+	return rest == ""
+}

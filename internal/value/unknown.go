@@ -40,6 +40,8 @@ type Term struct {
 	// Fresh is how a Call that is made anew at each update, such as one that reads the clock, compares with itself in
 	// the next version: Different, or Maybe if what is new may not reach the result.
 	Fresh Sameness
+	// Usual is the text that a Parameter has unless the user sees to it, if there is one. It is no part of the identity.
+	Usual string
 	// Old marks a term of the old version within a value of the new one. See Value.Kept.
 	Old bool
 	// Schema describes the parts of the value, if more is known of its type than its kind. It is no part of the identity.

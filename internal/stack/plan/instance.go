@@ -98,3 +98,22 @@ func (v *Verdict) mayHaveExisted() bool {
 	old := instancesAt(v.planner.before, v.After.Path)
 	return slices.ContainsFunc(old, isRest) || isRest(v.After) && slices.ContainsFunc(old, exists)
 }
+
+// isToldByInstances returns a test for a verdict on the instances whose keys are not known, if the plan harms others
+// of that definition already. To say that there may be more of them adds nothing.
+func (p *planner) isToldByInstances() func(*Verdict) bool {
+	harmed := map[*model.Resource]bool{}
+	for _, v := range p.listed {
+		if v.Before != nil && v.Before.Definition != nil && v.Harmful() {
+			harmed[v.Before.Definition] = true
+		}
+	}
+	return func(v *Verdict) bool {
+		for r := v.Before; r != nil; r = r.Stack.Owner {
+			if isRest(r) {
+				return harmed[v.Before.Definition]
+			}
+		}
+		return false
+	}
+}

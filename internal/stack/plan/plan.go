@@ -67,7 +67,7 @@ func Compare(after *eval.Stack, updates Updates, forced Forced, search Search) (
 	}
 	var elsewhere []*Verdict
 	if search != nil {
-		elsewhere = search(p.listed)
+		elsewhere = slices.DeleteFunc(search(p.listed), p.isToldByInstances())
 	}
 	for _, v := range elsewhere {
 		if !v.isQuietOwner() {

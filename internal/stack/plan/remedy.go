@@ -13,6 +13,8 @@ import (
 type step struct {
 	remedy string
 	in     *Verdict
+	// standsAlone means that it need not be said where the step belongs.
+	standsAlone bool
 }
 
 // waysOut finds the steps that spare a resource from all that would harm it, whichever edit is the cause. Half a way
@@ -49,7 +51,7 @@ func (w waysOut) around(v *Verdict, c *Cause) []step {
 		return w.of(c.upstream)
 	}
 	if c.Remedy != "" {
-		return []step{{c.Remedy, v}}
+		return []step{{c.Remedy, v, c.RemedyStandsAlone}}
 	}
 	return nil
 }
@@ -68,7 +70,9 @@ func (v *Verdict) harmfulCauses() (causes []*Cause) {
 // withSteps adds the steps that are new. The members of a group have one definition.
 func withSteps(steps, more []step) []step {
 	for _, next := range more {
-		same := func(s step) bool { return s.remedy == next.remedy && s.in.anyMember() == next.in.anyMember() }
+		same := func(s step) bool {
+			return s.remedy == next.remedy && (s.standsAlone || s.in.anyMember() == next.in.anyMember())
+		}
 		if !slices.ContainsFunc(steps, same) {
 			steps = append(steps, next)
 		}
@@ -129,17 +133,19 @@ func (h harm) otherCause() string {
 
 // wordSteps joins the steps of a way out. It says where each belongs, unless all are for the resource at hand.
 func wordSteps(steps []step, atHand *Verdict) string {
-	elsewhere := slices.ContainsFunc(steps, func(s step) bool { return s.in.anyMember() != atHand.anyMember() })
+	elsewhere := slices.ContainsFunc(steps, func(s step) bool { return !s.standsAlone && s.in.anyMember() != atHand.anyMember() })
 	var remedies []string
 	places := map[string][]string{}
 	for _, s := range steps {
-		if places[s.remedy] == nil {
+		if !slices.Contains(remedies, s.remedy) {
 			remedies = append(remedies, s.remedy)
 		}
-		places[s.remedy] = append(places[s.remedy], model.Quote(s.in.resource().Address))
+		if !s.standsAlone {
+			places[s.remedy] = append(places[s.remedy], model.Quote(s.in.resource().Address))
+		}
 	}
-	if elsewhere {
-		for i, remedy := range remedies {
+	for i, remedy := range remedies {
+		if elsewhere && places[remedy] != nil {
 			remedies[i] += " (in " + model.Join(places[remedy], "and") + ")"
 		}
 	}

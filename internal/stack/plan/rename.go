@@ -90,6 +90,7 @@ func (p *planner) blameRenames(renamed map[string]*Verdict) {
 			c.Chain = append([]model.Related{step}, c.Chain...)
 			c.Edit = rename.Causes[0].Edit
 			c.Remedy = rename.Causes[0].Remedy
+			c.RemedyStandsAlone = rename.Causes[0].RemedyStandsAlone
 			if c.Property != "" && v.Action != Forbidden && c.upstream == nil {
 				c.Message = fmt.Sprintf("%s depends on %s, which %s", c.Property, model.Quote(rename.Before.Address), rename.newName())
 			}

@@ -3,7 +3,6 @@ package plan
 import (
 	"slices"
 
-	"stack-lint/internal/model"
 	"stack-lint/internal/value"
 )
 
@@ -29,7 +28,7 @@ func (s *search) pair(before, after *value.Value) *Origin {
 	}
 	if o := s.written(before, after); o != nil {
 		s.noteRedirection(o, before, after)
-		return o.then(model.Way(after.LastHops(2 * longestChain))...)
+		return o.then(s.updates.Wording().Hops.Way(after.LastHops(2 * longestChain))...)
 	}
 	hops, oldHops := after.Hops(), before.Hops()
 	for i, hop := range slices.Backward(hops) {
@@ -47,11 +46,11 @@ func (s *search) pair(before, after *value.Value) *Origin {
 		}
 		if o != nil {
 			s.noteRedirection(o, before, after)
-			return o.then(model.Way(hops[:i+1])...)
+			return o.then(s.updates.Wording().Hops.Way(hops[:i+1])...)
 		}
 	}
 	if o := s.inside(after); o != nil {
-		return o.then(model.Way(hops)...)
+		return o.then(s.updates.Wording().Hops.Way(hops)...)
 	}
 	return s.gone(before)
 }

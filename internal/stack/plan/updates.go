@@ -61,6 +61,8 @@ type Wording struct {
 	OtherModule string
 	// UnseenModule says why an owner is not examined, and UnseenInput follows the name of a property that it is given.
 	UnseenModule, UnseenInput string
+	// Hops may be nil.
+	Hops model.HopWords
 }
 
 var usualWording = Wording{

@@ -49,6 +49,8 @@ type Cause struct {
 	Refusal bool
 	// Unrestricted marks a replacement that the engine only finds necessary once it has begun to update the resource.
 	Unrestricted bool
+	// RemedyStandsAlone means that the Remedy is no edit of the resource's definition, or says where it belongs.
+	RemedyStandsAlone bool
 	// Fixes are the edits that carry out the Remedy.
 	Fixes []model.Fix
 	// Suggestion is the name that was probably meant at the Edit.
@@ -140,7 +142,7 @@ func (v *Verdict) mayOnlyBeRefused() bool {
 func (v *Verdict) fate() string {
 	switch {
 	case isUnmanaged(v.resource()) && v.Action == Replace:
-		return "which is only read during the update"
+		return "which is only read once the plan is applied"
 	case isUnmanaged(v.resource()):
 		return "whose result may change"
 	case v.attempted() == Create:

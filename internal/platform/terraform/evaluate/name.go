@@ -71,7 +71,8 @@ func readContext(c *model.Call) *value.Value {
 	case "path.root":
 		return value.NewString(".").At(c.Span())
 	case "terraform.workspace", "terraform.env", "tofu.workspace":
-		return value.NewUnknown(schema.String, value.Term{Op: value.Parameter, Name: "the workspace"}).At(c.Span())
+		term := value.Term{Op: value.Parameter, Name: "the workspace", Usual: "default"}
+		return value.NewUnknown(schema.String, term).At(c.Span())
 	case "terraform.applying", "tofu.applying":
 		return value.NewUnknown(schema.Boolean, value.Term{Op: value.Parameter, Name: "the phase"}).At(c.Span())
 	}

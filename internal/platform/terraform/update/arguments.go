@@ -44,13 +44,20 @@ func count(v *plan.Verdict, d value.Difference) (value.Difference, bool) {
 		return d, false
 	case p.Computed && d.After.IsTerm(value.Choice) && onlyDrops(v, d.Before, d.After):
 		return d, false
-	case p.Computed && d.Before.Missing():
+	case p.Computed && d.Before.Missing() && !isNeverChosen(d.Path[len(d.Path)-1], p):
 		// The provider may have chosen this very value.
 		d.Uncertain = v.Comparer().Pending(d.After) != value.Different
 	case d.Before.Empty() && d.After.Empty() && blursUnset(v.After):
 		return d, false
 	}
 	return d, !provider.Equivalent(t, d.Path, d.Before.Plain(), d.After.Plain())
+}
+
+// isNeverChosen reports whether a computed argument only reads back what was asked for: what an object is made from,
+// or a set of blocks that each add a part to it.
+func isNeverChosen(name string, p *schema.Property) bool {
+	isOrigin := name == "snapshot_id" || name == "snapshot_identifier" || name == "source_snapshot_id"
+	return isOrigin || p.Block && p.Unordered
 }
 
 // onlyDrops reports whether each result of a conditional is the old value, or none.
@@ -107,6 +114,19 @@ func amendUnknownArguments(v *plan.Verdict) {
 	}
 }
 
+// explainPinned rewords the doubt about an argument that is set where the provider had chosen a value.
+func explainPinned(v *plan.Verdict) {
+	for i := range v.Causes {
+		c := &v.Causes[i]
+		if !c.IsOfProperty() || !c.Uncertain() || v.Before.Properties().Get(c.Property) != nil {
+			continue
+		}
+		if p := v.After.Type().Properties.Fields[c.Property]; p != nil && p.Computed {
+			c.Message = c.Property + " is now set, and the value that the provider chose may be another"
+		}
+	}
+}
+
 // warnOfRefusals warns of what plans as an update, but is refused during the apply, such as a smaller disk.
 func warnOfRefusals(v *plan.Verdict) {
 	if v.Action != plan.Update {
@@ -145,8 +165,11 @@ func (Updates) Stored(v *plan.Verdict, reference *value.Term) *value.Value {
 	case v.Before == nil && reference.Op == value.ID:
 		id, _ := importOf(v.After)
 		return id
-	case v.Before == nil || reference.Schema == nil || !reference.Schema.Computed || v.Before.Type() == nil:
+	case v.Before == nil || reference.Schema == nil || !reference.Schema.Computed || v.Before.Type() == nil || len(reference.Args) == 0:
 		return nil
+	}
+	if blockOf(v.After).Type == "terraform_data" && len(reference.Args) == 1 && reference.Args[0].Str == "output" {
+		return v.Before.Properties().Get("input")
 	}
 	return v.Before.Properties().Select(reference.Args...)
 }

@@ -2,6 +2,7 @@ package update
 
 import (
 	"cmp"
+	"slices"
 
 	"stack-lint/internal/model"
 	"stack-lint/internal/platform/terraform/config"
@@ -59,6 +60,9 @@ type wait struct {
 	cause    *plan.Verdict
 	sameness value.Sameness
 	at       source.Span
+	// lost is a resource of the old version that is destroyed, and lostAt the reference that leads to it.
+	lost   *eval.Resource
+	lostAt source.Span
 }
 
 // amendDependencies defers a data source for the changes of what it depends on: by depends_on, by that of a module
@@ -78,7 +82,11 @@ func amendDependencies(v *plan.Verdict) {
 			}
 		})
 	}
-	if w.cause != nil {
+	if w.lost != nil && w.sameness != value.Different {
+		origin := cmp.Or(v.Removal(w.lost.Span), w.blameInstances(), &plan.Origin{Edit: w.lostAt})
+		origin = origin.Note(w.lostAt, "this waits for the deletion of %s", model.Quote(w.lost.Address))
+		v.Force(schema.Replace, "it waits for the deletion of "+model.Quote(w.lost.Address), origin)
+	} else if w.cause != nil {
 		origin := originOf(w.cause, w.at).Note(v.After.Span, "so %s cannot be read during the plan", model.Quote(v.After.Address))
 		v.Force(effectOf(w.sameness), "it waits for "+model.Quote(w.cause.After.Address)+", "+fateOf(w.cause), origin)
 	}
@@ -105,10 +113,14 @@ func eachReference(n *syntax.Node, visit func(name string, at source.Span)) {
 // visitAll looks at some resources. To wait for a module or a data source is to wait for all that it depends on, too.
 func (w *wait) visitAll(resources []*eval.Resource, at source.Span, transitive bool) {
 	for _, r := range resources {
-		if w.seen[r] || w.Of(r) == nil || w.sameness == value.Different {
+		if w.seen[r] || w.sameness == value.Different {
 			continue
 		}
 		w.seen[r] = true
+		w.findLost(r, at)
+		if w.Of(r) == nil {
+			continue
+		}
 		isManaged := blockOf(r).Mode == config.Managed
 		if isManaged || blockOf(r).Mode == config.Call && r.Opaque() {
 			w.consider(w.Of(r), at)
@@ -120,6 +132,57 @@ func (w *wait) visitAll(resources []*eval.Resource, at source.Span, transitive b
 			w.visitNeeds(r, at)
 		}
 	}
+}
+
+// findLost looks for what is destroyed of the block that makes a resource, or of what is inside that.
+func (w *wait) findLost(r *eval.Resource, at source.Span) {
+	old := w.Top().Previous()
+	if r.Stack.Owner != nil && old != nil {
+		old = nil
+		if call := r.Stack.Owner.Previous(); call != nil {
+			old = call.Child()
+		}
+	}
+	if old == nil || w.lost != nil || slices.Index(plan.InstancesOf(r.Stack, r.Definition.Name), r) != 0 {
+		return
+	}
+	w.lost = firstLost(w.Top(), plan.InstancesOf(old, r.Definition.Name))
+	w.lostAt = at
+}
+
+// firstLost returns the first managed resource among or inside some old ones that is certainly destroyed, or nil.
+func firstLost(top *eval.Stack, old []*eval.Resource) *eval.Resource {
+	for _, r := range old {
+		if r.Reach() != model.Reached {
+			continue
+		}
+		if child := r.Child(); child != nil {
+			if lost := firstLost(top, child.Resources.All); lost != nil {
+				return lost
+			}
+		} else if now := top.Find(r); blockOf(r).Mode == config.Managed && (now == nil || now.Reach() == model.Dormant) {
+			return r
+		}
+	}
+	return nil
+}
+
+// blameInstances finds the edit of the count or for_each that no longer makes the lost resource, or returns nil.
+func (w *wait) blameInstances() *plan.Origin {
+	address := w.Top().Destination(w.lost)
+	s := w.Top()
+	if len(address) > 1 {
+		call := s.Locate(address[:len(address)-1])
+		if call == nil || call.Child() == nil {
+			return nil
+		}
+		s = call.Child()
+	}
+	now := s.Template.Resources.Get(address.Last().Name)
+	if now == nil || now.Repeat == nil || w.lost.Definition.Repeat == nil {
+		return nil
+	}
+	return w.Blame(w.lost.Stack.RepeatValue(w.lost.Definition), s.RepeatValue(now))
 }
 
 func (w *wait) visitNeeds(r *eval.Resource, at source.Span) {

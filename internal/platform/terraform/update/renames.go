@@ -74,7 +74,10 @@ func explainRenames(renames []rename) {
 		c := r.Leading()
 		c.Remedy = ""
 		c.Message = "it is renamed to " + model.Quote(r.RenamedTo().Address) + ", which destroys it and creates another"
-		if len(r.Siblings()) > 0 {
+		switch {
+		case len(r.from) > 1 || len(r.to) > 1:
+			c.Message = "it is now declared as " + model.Quote(r.RenamedTo().Address) + ", which destroys it and creates another"
+		case len(r.Siblings()) > 0:
 			c.Message = "its key changes, which destroys it and creates " + model.Quote(r.RenamedTo().Address)
 		}
 		if argument := r.replacedAnyway(); argument != "" {
@@ -96,6 +99,7 @@ func explainRenames(renames []rename) {
 	for _, r := range moves {
 		if !r.explainMisspeltSource() {
 			r.Leading().Remedy = remedy
+			r.Leading().RemedyStandsAlone = true
 			r.Leading().Fixes = fixes
 		}
 	}
@@ -139,7 +143,7 @@ func advise(blocks []rename) (remedy string, fixes []model.Fix) {
 	return remedy, []model.Fix{{Title: title, Edits: []model.Edit{insertAfter(anchor.Node.Span, text.String())}}}
 }
 
-// insertAfter adds text at the end of the line that a block ends on, with the file's own line ends.
+// insertAfter adds text after a block, with the file's own line ends.
 func insertAfter(block source.Span, text string) model.Edit {
 	end := int(block.End)
 	if strings.Contains(block.File.Text, "\r\n") {

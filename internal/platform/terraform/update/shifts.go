@@ -21,7 +21,11 @@ import (
 const farthestShift = 8
 
 // A shift is an instance that now has the arguments of another.
-type shift struct{ now, was *eval.Resource }
+type shift struct {
+	now, was *eval.Resource
+	// edit is the place in the list.
+	edit source.Span
+}
 
 // A list is the instances of one block in one stack.
 type list struct {
@@ -30,34 +34,34 @@ type list struct {
 }
 
 func explainShifts(listed []*plan.Verdict) {
-	// edits leads from the places in a shifted list to the one that stands for them all, so that it gives one finding.
-	edits := map[source.Span]source.Span{}
-	first := map[list]source.Span{}
+	shifts := map[list]shift{}
 	for _, v := range listed {
 		if v.After == nil || v.Before == nil || !v.Harmful() || !v.Leading().IsOfProperty() {
 			continue
 		}
-		s, found := shiftAround(v)
-		if !found {
+		if _, known := shiftOf(v, shifts); known {
 			continue
 		}
-		c := v.Leading()
-		l := list{s.now.Stack, s.now.Definition}
-		if !first[l].Valid() {
-			first[l] = c.Edit
+		if s, found := shiftAround(v); found {
+			s.edit = v.Leading().Edit
+			shifts[list{s.now.Stack, s.now.Definition}] = s
 		}
-		edits[c.Edit] = first[l]
-		c.Message += fmt.Sprintf(", as the list has shifted and %s now gets what %s had", s.now.Instance.Key, s.was.Instance.Key)
-		c.Remedy = s.remedy(v)
 	}
+	if len(shifts) == 0 {
+		return
+	}
+	// edits leads from the places in a shifted list to the one that stands for them all, so that it gives one finding.
+	edits := map[source.Span]source.Span{}
 	for _, v := range listed {
-		if v.After != nil || len(first) == 0 || !v.Harmful() {
+		if !v.Harmful() || v.After != nil && !v.Leading().IsOfProperty() {
 			continue
 		}
-		if siblings := v.Siblings(); len(siblings) > 0 {
-			if edit := first[list{siblings[0].Stack, siblings[0].Definition}]; edit.Valid() {
-				edits[v.Leading().Edit] = edit
-			}
+		if s, shifted := shiftOf(v, shifts); shifted && !v.Leading().Inherited() {
+			c := v.Leading()
+			edits[c.Edit] = s.edit
+			c.Message += fmt.Sprintf(", and the list has shifted: %s now gets what %s had", s.now.Instance.Key, s.was.Instance.Key)
+			c.Remedy = s.remedy()
+			c.RemedyStandsAlone = true
 		}
 	}
 	for _, v := range listed {
@@ -67,6 +71,20 @@ func explainShifts(listed []*plan.Verdict) {
 			}
 		}
 	}
+}
+
+// shiftOf returns the known shift of the block that makes a resource, or of a module call around it.
+func shiftOf(v *plan.Verdict, shifts map[list]shift) (shift, bool) {
+	r := v.After
+	if r == nil && len(v.Siblings()) > 0 {
+		r = v.Siblings()[0]
+	}
+	for ; r != nil; r = r.Stack.Owner {
+		if s, shifted := shifts[list{r.Stack, r.Definition}]; shifted {
+			return s, true
+		}
+	}
+	return shift{}, false
 }
 
 // shiftAround finds the shift of a resource, or of a module call around it.
@@ -80,7 +98,7 @@ func shiftAround(v *plan.Verdict) (shift, bool) {
 		at := slices.Index(instances, old)
 		for _, other := range instances[max(0, at-farthestShift):min(len(instances), at+farthestShift+1)] {
 			if other != old && isNumbered(other) && hasArgumentsOf(v, r, other) {
-				return shift{r, other}, true
+				return shift{now: r, was: other}, true
 			}
 		}
 	}
@@ -119,7 +137,7 @@ func successorValue(v *plan.Verdict, old *eval.Resource, name string) *value.Val
 
 // remedy says how to give the instances keys that stay. A moved block between two numbers would not do: its target is
 // occupied.
-func (s shift) remedy(v *plan.Verdict) string {
+func (s shift) remedy() string {
 	name := s.now.Definition.Name
 	key := `["KEY"]`
 	if item := s.item(); item != nil {

@@ -33,7 +33,7 @@ type Updates struct{ plan.Defaults }
 
 // Comparer follows the plan, in which a value that is "known after apply" differs from any other.
 func (Updates) Comparer() value.Comparer {
-	return value.Comparer{Contagious: true, IDsMayBeNames: true}
+	return value.Comparer{Contagious: true, IDsMayBeNames: true, Typed: true}
 }
 
 // ListsOwners is false: a plan has no row for a module.
@@ -45,6 +45,10 @@ var wording = plan.Wording{
 	OtherModule:  "%s now has another source",
 	UnseenModule: "the module that %s calls is not among the files, so what the edit does inside it is not known",
 	UnseenInput:  "goes to a provider or a module that cannot be seen offline",
+	Hops: model.HopWords{
+		value.ReadParameter: "variable %s is read here",
+		value.Pass:          "it is passed to a module as %s",
+	},
 }
 
 // Wording implements plan.Updates.
@@ -67,6 +71,7 @@ func (Updates) Amend(v *plan.Verdict) {
 	case v.Compared:
 		amendUnknownArguments(v)
 		amendProvider(v)
+		explainPinned(v)
 		noteUpgrade(v)
 		warnOfRefusals(v)
 	}
