@@ -23,7 +23,7 @@ type statement struct {
 
 // PairByMoves implements Pairer for an engine that knows a resource by its address, and follows the Moves of the new
 // version's modules. Moves chain, and one whose target is occupied does nothing. A definition that starts or ceases to
-// be repeated by number keeps its first instance, unless a move names it.
+// be repeated by number keeps its first instance, unless a move names it or something directly inside it.
 func PairByMoves(before, after *Stack) map[*Resource]*Relocation {
 	modules := map[string]*Stack{}
 	statements := after.gatherMoves(modules)
@@ -78,8 +78,10 @@ func (s *Stack) gatherMoves(modules map[string]*Stack) (statements []*statement)
 func implicitMoves(old []*Resource, modules map[string]*Stack, written []*statement) (implicit []*statement) {
 	named := map[string]bool{}
 	for _, st := range written {
-		named[namesOf(st.from)] = true
-		named[namesOf(st.to)] = true
+		for _, end := range [...]model.Address{st.from, st.to} {
+			named[namesOf(end)] = true
+			named[namesOf(end[:len(end)-1])] = true
+		}
 	}
 	for _, r := range old {
 		step := r.Path.Last()

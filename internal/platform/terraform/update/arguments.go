@@ -28,8 +28,7 @@ func (Updates) Postpone(v *plan.Verdict, differences []value.Difference) (kept [
 
 // count returns a difference as the provider sees it, and whether it sees any.
 func count(v *plan.Verdict, d value.Difference) (value.Difference, bool) {
-	t := v.After.Type()
-	p := propertyAt(t, d.Path)
+	p := propertyAt(v.After.Type(), d.Path)
 	switch {
 	case d.Path[0] == "timeouts" && (p != nil || v.After.Opaque()):
 		return d, false
@@ -50,7 +49,7 @@ func count(v *plan.Verdict, d value.Difference) (value.Difference, bool) {
 	case d.Before.Empty() && d.After.Empty() && blursUnset(v.After):
 		return d, false
 	}
-	return d, !provider.Equivalent(t, d.Path, d.Before.Plain(), d.After.Plain())
+	return d, !provider.Suppressed(schema.Change{Old: v.Before.PlanView(), New: v.After.PlanView()}, d.Path)
 }
 
 // isNeverChosen reports whether a computed argument only reads back what was asked for: what an object is made from,
@@ -114,6 +113,24 @@ func amendUnknownArguments(v *plan.Verdict) {
 	}
 }
 
+// amendRetypedValues finds a list that becomes a set, or the reverse, in an argument that takes any type as it comes.
+func amendRetypedValues(v *plan.Verdict) {
+	for _, field := range v.After.Planned().Fields {
+		p := v.After.Type().Properties.Fields[field.Name]
+		if p == nil || p.Kind != schema.Any {
+			continue
+		}
+		d := value.Difference{Path: []string{field.Name}, Before: v.Before.Properties().Get(field.Name), After: field.Value}
+		if !d.Before.Is(value.List) || !d.After.Is(value.List) || d.Before.Unordered == d.After.Unordered ||
+			v.Comparer().Compare(d.Before, d.After) == value.Different {
+			continue
+		}
+		c := v.DifferenceCause(d, schema.Impact{Effect: v.After.Type().EffectOf(d.Path), Reason: "cannot be updated in place"})
+		c.Message = field.Name + " changes between a list and a set"
+		v.Add(c)
+	}
+}
+
 // explainPinned rewords the doubt about an argument that is set where the provider had chosen a value.
 func explainPinned(v *plan.Verdict) {
 	for i := range v.Causes {
@@ -165,11 +182,12 @@ func (Updates) Stored(v *plan.Verdict, reference *value.Term) *value.Value {
 	case v.Before == nil && reference.Op == value.ID:
 		id, _ := importOf(v.After)
 		return id
-	case v.Before == nil || reference.Schema == nil || !reference.Schema.Computed || v.Before.Type() == nil || len(reference.Args) == 0:
+	case v.Before == nil || v.Before.Type() == nil || len(reference.Args) == 0:
 		return nil
-	}
-	if blockOf(v.After).Type == "terraform_data" && len(reference.Args) == 1 && reference.Args[0].Str == "output" {
-		return v.Before.Properties().Get("input")
+	case blockOf(v.After).Type == "terraform_data" && reference.Args[0].Str == "output":
+		return v.Before.Properties().Get("input").Select(reference.Args[1:]...)
+	case reference.Schema == nil || !reference.Schema.Computed:
+		return nil
 	}
 	return v.Before.Properties().Select(reference.Args...)
 }

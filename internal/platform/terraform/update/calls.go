@@ -32,7 +32,7 @@ func amendCall(v *plan.Verdict) {
 		amendInheritedProviders(v)
 	}
 	if len(v.Causes) > risks {
-		leaveUnexamined(v, fmt.Sprintf("both versions of the module that %s calls are not among the files, "+
+		leaveUnexamined(v, fmt.Sprintf("the files do not hold both versions of the module that %s calls, "+
 			"so what the edit does inside it is not known", model.Quote(v.After.Address)))
 	}
 }

@@ -70,6 +70,7 @@ func (Updates) Amend(v *plan.Verdict) {
 		amendRetyped(v)
 	case v.Compared:
 		amendUnknownArguments(v)
+		amendRetypedValues(v)
 		amendProvider(v)
 		explainPinned(v)
 		noteUpgrade(v)
