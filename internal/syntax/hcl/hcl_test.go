@@ -112,6 +112,7 @@ func TestComments(t *testing.T) {
 func TestLimits(t *testing.T) {
 	for _, c := range []struct{ start, repeated, end string }{
 		{"a = ", "[", ""}, {"a = ", "!", "b"}, {"a = ", "b ? c == d : ", "e"}, {"a = b", "[*]", ""}, {"a = b", ".c", ""},
+		{"a = 1", "+1", ""}, {"a = {for b in c : b => ", "!\n", "b}"},
 		{"a = ", `"${`, ""}, {`a = "`, "%{if b}", `"`}, {"", "a {\n", ""}, {"a = ", "1", ""}, {"a = [", "1,1,1,", "]"},
 		{"a = <<E\n", "text\n", "E\n"}, {`a = "`, "$ ", `"`}, {"a = \"\nb = ", "(", ""},
 	} {

@@ -46,13 +46,20 @@ func (s *scanner) addPending(count int) {
 	s.cost.pending += count
 }
 
-// countSign notes a sign for which the library may recurse with no bracket, or one that ends an expression.
+// countSign notes a sign that makes an expression deeper with no bracket, or one that ends an expression.
 func (s *scanner) countSign(sign byte) {
 	switch sign {
-	case '?', '!', '-', '*':
+	case '?', '!', '-', '*', '+', '/', '%', '&', '|', '<', '>', '.':
 		s.addPending(1)
 	case ',', '=':
 		s.addPending(-*s.innermostPending())
+	}
+}
+
+// countNewline notes a line break, which ends an expression in a body, and in an object that is not made by "for".
+func (s *scanner) countNewline() {
+	if last := len(s.open) - 1; last >= 0 && s.text[s.open[last].start] == '{' && !s.open[last].hasFor {
+		s.addPending(-s.open[last].pending)
 	}
 }
 

@@ -41,6 +41,8 @@ type opener struct {
 	heredoc bool
 	// pending counts the operators and directives in it for which the library may yet be recursing.
 	pending int
+	// hasFor is set once the word "for" has been seen directly in it.
+	hasFor bool
 }
 
 type tokenKind uint8
@@ -141,11 +143,12 @@ func (s *scanner) next() token {
 	rest := s.text[s.at:]
 	switch c := rest[0]; {
 	case c == '\n':
+		s.countNewline()
 		return s.take(newlineToken, s.at+1)
 	case isDigit(c):
 		return s.number()
 	case isWordByte(c) && c != '-':
-		return s.take(wordToken, wordEnd(s.text, s.at))
+		return s.word()
 	case c == '#' || strings.HasPrefix(rest, "//"):
 		return s.take(commentToken, s.at+len(strings.TrimSuffix(s.text[s.at:lineEnd(s.text, s.at)], "\r")))
 	case strings.HasPrefix(rest, "/*"):
@@ -159,6 +162,7 @@ func (s *scanner) next() token {
 	case strings.HasPrefix(rest, "<<"):
 		return s.heredoc()
 	case len(rest) > 1 && (rest[1] == '=' && strings.IndexByte("=!<>", c) >= 0 || rest[:2] == "=>"):
+		s.addPending(1)
 		return s.take(signToken, s.at+2)
 	case strings.HasPrefix(rest, "..."):
 		return s.take(signToken, s.at+3)
@@ -194,6 +198,14 @@ func (s *scanner) failUnclosed(o opener) {
 		message = `this string is not closed on its line; add the quote, or write line breaks as \n`
 	}
 	s.fail(o.start, o.end, message)
+}
+
+func (s *scanner) word() token {
+	t := s.take(wordToken, wordEnd(s.text, s.at))
+	if len(s.open) > 0 && s.textOf(t) == "for" {
+		s.open[len(s.open)-1].hasFor = true
+	}
+	return t
 }
 
 func (s *scanner) number() token {

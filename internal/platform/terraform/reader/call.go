@@ -71,11 +71,7 @@ func (r *moduleReader) passedProviders(n *syntax.Node) (passed []config.PassedPr
 		entries = n.Items
 	case isPlain(n, syntax.Map):
 		for i := range n.Pairs {
-			key := n.Pairs[i].KeyNode()
-			if key.Style != syntax.Quoted {
-				key.Tag = hcl.Name
-			}
-			entries = append(entries, key, n.Pairs[i].Value)
+			entries = append(entries, n.Pairs[i].KeyNode(), n.Pairs[i].Value)
 		}
 	default:
 		r.errorf(model.RuleStructure, n.Span, `"providers" must be a map that is written out, such as { aws = aws.west }`)
@@ -83,7 +79,12 @@ func (r *moduleReader) passedProviders(n *syntax.Node) (passed []config.PassedPr
 	}
 	seen := map[string]bool{}
 	for i := 0; i < len(entries); i += 2 {
-		inner, innerOK := r.providerName(entries[i])
+		key := entries[i]
+		if isText(key) && key.Style != syntax.Quoted {
+			// In an object, a bare word is read as a text.
+			key = &syntax.Node{Kind: syntax.String, Tag: hcl.Name, Text: key.Text, Span: key.Span}
+		}
+		inner, innerOK := r.providerName(key)
 		outer, outerOK := r.providerName(entries[i+1])
 		switch {
 		case !innerOK || !outerOK:

@@ -1,7 +1,6 @@
 package reader
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -58,9 +57,8 @@ func chooseFiles(listed []string) []string {
 	if wellCased := slices.DeleteFunc(slices.Clone(paths), isMiscased); len(wellCased) > 0 {
 		paths = wellCased
 	}
-	rank := map[bool]int{true: 1}
-	slices.SortStableFunc(paths, func(a, b string) int { return cmp.Compare(rank[isOverride(a)], rank[isOverride(b)]) })
-	return paths
+	overrides := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !isOverride(path) })
+	return append(slices.DeleteFunc(paths, isOverride), overrides...)
 }
 
 // Parse is the syntax.Format of a module's files and of files of values. It tells them apart by their names.

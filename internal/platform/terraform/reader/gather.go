@@ -11,7 +11,7 @@ import (
 	"stack-lint/schema"
 )
 
-// A namedBlock is a block that declares a name. Its Body has the override files merged in.
+// A namedBlock is a block that declares a name.
 type namedBlock struct {
 	hcl.BlockOf
 	// name is that of the declaration: "size", "aws_instance.web", "module.db", "provider.aws.west".
@@ -20,6 +20,8 @@ type namedBlock struct {
 	alias string
 	// json is set if any of the body is written in JSON.
 	json bool
+	// overrides are the bodies that override files give for it, in order.
+	overrides []*syntax.Node
 	// scoped marks the data block of a check block.
 	scoped bool
 }

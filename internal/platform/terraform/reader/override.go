@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"stack-lint/internal/limits"
 	"stack-lint/internal/model"
 	"stack-lint/internal/source"
 	"stack-lint/internal/syntax"
@@ -20,13 +21,8 @@ func (r *moduleReader) override(block *namedBlock) {
 		r.declare(block)
 		return
 	case base == nil:
-		var names []string
-		for _, other := range r.blocks.All {
-			if other.Type == block.Type && (len(block.Labels) == 1 || other.Labels[0].Text == block.Labels[0].Text) {
-				names = append(names, other.Labels[len(other.Labels)-1].Text)
-			}
-		}
-		r.reportNoBase(block.Type, block.name[strings.LastIndexByte(block.name, '.')+1:], block.nameSpan(), slices.Values(names))
+		name := block.name[strings.LastIndexByte(block.name, '.')+1:]
+		r.reportNoBase(block.Type, name, block.nameSpan(), r.namesLike(block))
 		r.mention(block.Body)
 		return
 	}
@@ -40,39 +36,70 @@ func (r *moduleReader) override(block *namedBlock) {
 			r.errorf(model.RuleStructure, inner.Key, "%s cannot be in an override file", blockNoun(inner.Type))
 		}
 	}
-	// What is overridden still counts as a use, since it is back as soon as the override file is gone.
-	r.mention(base.Body)
-	base.Body = merge(base.Body, block.Body)
+	base.overrides = append(base.overrides, block.Body)
 	base.json = base.json || block.json
 }
 
+// applyOverrides gives each block its merged body.
+func (r *moduleReader) applyOverrides() {
+	for _, block := range r.blocks.All {
+		if len(block.overrides) == 0 {
+			continue
+		}
+		bodies := append([]*syntax.Node{block.Body}, block.overrides...)
+		// What is overridden still counts as a use, since it is back as soon as the override file is gone.
+		r.mentions = append(r.mentions, bodies...)
+		block.Body = merge(bodies...)
+	}
+}
+
+// namesLike yields the last labels of the declared blocks that differ from a block in nothing else.
+func (r *moduleReader) namesLike(block *namedBlock) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, other := range r.blocks.All {
+			isLike := other.Type == block.Type && (len(block.Labels) == 1 || other.Labels[0].Text == block.Labels[0].Text)
+			if isLike && !yield(other.Labels[len(other.Labels)-1].Text) {
+				return
+			}
+		}
+	}
+}
+
 func (r *moduleReader) reportNoBase(noun, name string, at source.Span, declared iter.Seq[string]) {
-	if r.lost || r.meant[name] {
+	if r.lost || r.meant[name] || len(r.Findings) > limits.Faults {
 		return
 	}
 	d := model.Errorf(model.RuleStructure, at, "there is no %s %s to override in the other files", noun, model.Quote(name))
 	r.report(d.Suggest(name, declared))
 }
 
-// merge returns a new body in which the arguments of an override take the place of the base's, and its blocks that of
-// all the base's blocks of their type. Only lifecycle blocks are merged in turn.
-func merge(base, override *syntax.Node) *syntax.Node {
+// merge returns one body for a base and its overrides, in that order. The arguments of a later one take the place of
+// earlier ones, and its blocks that of all earlier blocks of their type. Only lifecycle blocks are merged in turn.
+func merge(bodies ...*syntax.Node) *syntax.Node {
+	// last gives the place of the last body that has a part.
+	last := map[string]int{}
+	var lifecycles []*syntax.Node
+	for place, body := range bodies {
+		for i := range body.Pairs {
+			last[partName(&body.Pairs[i])] = place
+		}
+		if lifecycle := bodyOf(body, "lifecycle"); lifecycle != nil {
+			lifecycles = append(lifecycles, lifecycle)
+		}
+	}
+	base := bodies[0]
 	merged := &syntax.Node{Kind: base.Kind, Style: base.Style, Span: base.Span, Tag: base.Tag, Items: base.Items}
-	added := slices.Clone(override.Pairs)
-	replaced := map[string]bool{}
-	for i := range added {
-		name := partName(&added[i])
-		replaced[name] = true
-		if lifecycle := bodyOf(base, "lifecycle"); lifecycle != nil && name == "lifecycle" && added[i].Value.Tag == hcl.Block {
-			added[i].Value = merge(lifecycle, added[i].Value)
+	for place, body := range bodies {
+		for _, pair := range body.Pairs {
+			if last[partName(&pair)] != place {
+				continue
+			}
+			if len(lifecycles) > 1 && pair.Value == lifecycles[len(lifecycles)-1] {
+				pair.Value = merge(lifecycles...)
+			}
+			merged.Pairs = append(merged.Pairs, pair)
 		}
 	}
-	for i := range base.Pairs {
-		if !replaced[partName(&base.Pairs[i])] {
-			merged.Pairs = append(merged.Pairs, base.Pairs[i])
-		}
-	}
-	merged.Pairs = append(merged.Pairs, added...)
 	return merged
 }
 

@@ -96,6 +96,7 @@ func (Reader) Module(dir string, files load.Files) (*model.Module, error) {
 	for _, doc := range r.Docs {
 		r.gather(doc)
 	}
+	r.applyOverrides()
 	r.putMainFirst()
 	r.noteGaps()
 	r.compile()
