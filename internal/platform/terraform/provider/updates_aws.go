@@ -48,12 +48,14 @@ func addAWSDatabases(t updateTable) {
 			edit.Not(isOn("/global_replication_group_id")), isOlderCache))
 	t.add("aws_elasticache_cluster",
 		replacedWhen("node_type", "cannot be updated in place for Memcached", edit.Now(rule.Is("/engine", "memcached"))))
-	t.add("aws_elasticache_replication_group aws_elasticache_serverless_cache",
-		replacedWhen("engine", "is only updated in place from redis to valkey", edit.Not(isOneOf("valkey"))))
 	t.add("aws_elasticache_replication_group",
+		replacedWhen("engine", "is only updated in place from redis to valkey", edit.Not(isOneOf("valkey"))),
 		replacedWhen("transit_encryption_enabled", "cannot be updated in place before version 7",
 			edit.Was(startsWith("/engine_version", "2.", "3.", "4.", "5.", "6."))))
-	t.add("aws_elasticache_serverless_cache", replacedIfOlder("major_engine_version"))
+	t.add("aws_elasticache_serverless_cache",
+		edit.On("engine", edit.InPlace),
+		replacedWhen("major_engine_version", "is only updated in place to a later version of valkey",
+			edit.AnyOf(edit.IsDowngrade, edit.Now(rule.Not(rule.Is("/engine", "valkey"))))))
 
 	for name, version := range map[string]string{
 		"aws_opensearch_domain": "engine_version", "aws_elasticsearch_domain": "elasticsearch_version",
