@@ -33,6 +33,7 @@ var layers = []string{
 	"stack/rules stack/plan",
 	"stack/scenario",
 	"stack",
+	"authoring",
 	"platform/cfn",
 	"platform/heat platform/aws",
 	"platform/terraform",

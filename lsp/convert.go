@@ -5,7 +5,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring/answer"
 )
 
 var tagsByRule = map[string]protocol.DiagnosticTag{

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring/answer"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"

@@ -5,7 +5,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring/answer"
 )
 
 // The tables give the icons of each kind of name, best first. The last is always one of the protocol's first version,

@@ -3,7 +3,7 @@ package lsp
 import (
 	"context"
 
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring/answer"
 
 	"go.lsp.dev/protocol"
 )

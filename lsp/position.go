@@ -5,7 +5,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring/answer"
 
 	"go.lsp.dev/protocol"
 )

@@ -7,7 +7,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring/answer"
 )
 
 // The result of commandPlan. docs/editors.md describes it, and its keys are promised.

@@ -10,8 +10,8 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"stack-lint/internal/authoring/answer"
 	"stack-lint/internal/editor"
-	"stack-lint/internal/editor/answer"
 )
 
 // state is what the editor has told the server (open documents, workspace folders

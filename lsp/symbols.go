@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring/answer"
 
 	"go.lsp.dev/protocol"
 )

@@ -8,10 +8,10 @@ import (
 	"hash/fnv"
 	"slices"
 
+	"stack-lint/internal/authoring"
+	"stack-lint/internal/authoring/answer"
 	"stack-lint/internal/check/job"
 	"stack-lint/internal/check/report"
-	"stack-lint/internal/editor/answer"
-	"stack-lint/internal/editor/query"
 	"stack-lint/internal/model"
 	"stack-lint/internal/moreslices"
 	"stack-lint/internal/source"
@@ -34,7 +34,7 @@ func (s *Snapshot) Check(ctx context.Context, paths ...string) (answer.Report, e
 		}
 	}
 	if fault, ok := errors.AsType[*workspace.ConfigError](err); ok {
-		found = append(found, answer.Diagnostic{Location: query.Locate(fault.Span), Message: fault.Message})
+		found = append(found, answer.Diagnostic{Location: authoring.Locate(fault.Span), Message: fault.Message})
 	}
 	return answer.Report{Diagnostics: found, Files: r.Files, Notes: r.Notes, PlanDigest: planDigest(r.Stacks)}, err
 }
@@ -110,7 +110,7 @@ func planDigest(stacks []report.Stack) (digest uint64) {
 			continue
 		}
 		for _, change := range slices.Concat(stack.Plan.Changes, stack.Plan.Elsewhere) {
-			at := query.Locate(change.Span)
+			at := authoring.Locate(change.Span)
 			fmt.Fprintln(hash, change.Address, change.Action, change.Rebuild, at.Path, at.Start.Line)
 			for _, reason := range change.Reasons {
 				fmt.Fprintln(hash, reason.Property, reason.Message)
@@ -122,7 +122,7 @@ func planDigest(stacks []report.Stack) (digest uint64) {
 }
 
 func locate(r *report.Report, span source.Span) answer.Location {
-	at := query.Locate(span)
+	at := authoring.Locate(span)
 	at.Old = r.IsOld(span)
 	return at
 }

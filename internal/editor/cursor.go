@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring/answer"
 	"stack-lint/internal/syntax"
 )
 

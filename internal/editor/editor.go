@@ -1,6 +1,7 @@
 // Package editor answers what only the language server asks: findings for unsaved text, completion, hover, navigation
 // and renaming. It knows nothing of the protocol; its answers are the plain data of package answer. Findings come from
-// package check, as the linter's do, and questions about a place in a file go to package query.
+// package check, as the linter's do, and questions about a place in a file go to the platform's own
+// authoring.Assistant, or else to package query.
 //
 // The server opens a [Workspace] for each folder, and takes a [Snapshot] of it after each edit.
 package editor

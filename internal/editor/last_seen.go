@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"stack-lint/internal/authoring"
 	"stack-lint/internal/check/job"
-	"stack-lint/internal/editor/query"
 	"stack-lint/internal/model"
 	"stack-lint/internal/moreslices"
 	"stack-lint/internal/stack"
@@ -24,7 +24,7 @@ type fileContext struct {
 }
 
 // projectAsLastSeen is like project, but uses the file's last context if there is one.
-func (s *Snapshot) projectAsLastSeen(ctx context.Context, path string) *query.Project {
+func (s *Snapshot) projectAsLastSeen(ctx context.Context, path string) authoring.Assistant {
 	last, known := s.workspace.lastSeen.Get(path)
 	if !known || s.kindOf(path) == sniff.Other {
 		return s.project(ctx, path)
@@ -37,7 +37,7 @@ func (s *Snapshot) projectAsLastSeen(ctx context.Context, path string) *query.Pr
 		}
 		return last.stacks
 	}
-	return p
+	return assistantOf(p)
 }
 
 // remember keeps the context of each file that a selection names. It runs within Snapshot.WithIndexLock.

@@ -9,17 +9,15 @@ import (
 	"strings"
 	"sync"
 
+	"stack-lint/internal/authoring"
+	"stack-lint/internal/authoring/answer"
 	"stack-lint/internal/check/report"
-	"stack-lint/internal/editor/answer"
-	"stack-lint/internal/editor/query"
 	"stack-lint/internal/moreslices"
 	"stack-lint/internal/stack/plan"
 	"stack-lint/internal/syntax"
 )
 
 const (
-	// mostNamed is how many resources a Summary names.
-	mostNamed = 3
 	// mostDetailed is how many a Detail lists.
 	mostDetailed = 12
 )
@@ -90,7 +88,7 @@ func (s *Snapshot) Outcomes(ctx context.Context, path string) ([]answer.Outcome,
 	var outcomes []answer.Outcome
 	for _, line := range slices.Sorted(maps.Keys(byLine)) {
 		if summary := byLine[line].summary(); summary != "" {
-			at := query.Locate(file.Line(line))
+			at := authoring.Locate(file.Line(line))
 			outcomes = append(outcomes, answer.Outcome{Location: at, Summary: summary, Detail: byLine[line].detail()})
 		}
 	}
@@ -160,7 +158,7 @@ func (c *lineChanges) summary() string {
 		for _, when := range conditionsOf(c.held) {
 			alike := moreslices.Filter(c.held, func(change plan.Change) bool { return change.When == when })
 			if held := addressesWith(verdict(v), alike); len(held) > 0 && words.holder != "" {
-				parts = append(parts, strings.TrimSpace(words.holder+" "+someOf(held)+" "+when))
+				parts = append(parts, strings.TrimSpace(words.holder+" "+authoring.SomeOf(held)+" "+when))
 			}
 		}
 	}
@@ -181,7 +179,7 @@ func (c *lineChanges) describeOwn(worst plan.Change) string {
 		text += fmt.Sprintf(" (%d resources)", count)
 	}
 	if causes := causesOf(worst); len(causes) > 0 {
-		text += ": " + someOf(causes)
+		text += ": " + authoring.SomeOf(causes)
 	}
 	return text
 }
@@ -221,13 +219,6 @@ func causesOf(change plan.Change) []string {
 		}
 	}
 	return properties
-}
-
-func someOf(names []string) string {
-	if len(names) > mostNamed {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:mostNamed-1], ", "), len(names)-mostNamed+1)
-	}
-	return strings.Join(names, ", ")
 }
 
 // detail has a line for each change, with its reasons. Several stacks may give the same one, which is shown once.

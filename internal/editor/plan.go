@@ -9,10 +9,11 @@ import (
 	"strings"
 	"unicode"
 
+	"stack-lint/internal/authoring"
+	"stack-lint/internal/authoring/answer"
 	"stack-lint/internal/check"
 	"stack-lint/internal/check/job"
 	"stack-lint/internal/check/report"
-	"stack-lint/internal/editor/answer"
 	"stack-lint/internal/model"
 	"stack-lint/internal/moreslices"
 	"stack-lint/internal/stack/plan"
@@ -49,7 +50,7 @@ func (s *Snapshot) Plans(ctx context.Context, path string) ([]answer.StackPlan, 
 		})
 	}
 	if more := roots[len(plans):]; len(more) > 0 {
-		note := "Further stacks read this file, and are not shown: " + someOf(moreslices.Map(more, s.shortName))
+		note := "Further stacks read this file, and are not shown: " + authoring.SomeOf(moreslices.Map(more, s.shortName))
 		plans[0].Notes = append(plans[0].Notes, note)
 	}
 	return plans, nil

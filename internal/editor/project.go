@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"stack-lint/internal/authoring"
 	"stack-lint/internal/editor/query"
 	"stack-lint/internal/moreslices"
 	"stack-lint/internal/stack"
@@ -15,21 +16,30 @@ import (
 )
 
 // project returns what a question about a file is put to, or nil if the file is neither a template nor an environment.
-func (s *Snapshot) project(ctx context.Context, path string) *query.Project {
+func (s *Snapshot) project(ctx context.Context, path string) authoring.Assistant {
 	if s.kindOf(path) == sniff.Other {
 		return nil
 	}
-	return s.newProject(ctx, path, s.platformOf(path), func() []projectFile {
+	return assistantOf(s.newProject(ctx, path, s.platformOf(path), func() []projectFile {
 		files, _ := s.filesAround(ctx, path) // Check reports what is wrong
 		return files
-	})
+	}))
+}
+
+// assistantOf returns the platform's own assistant, or else the one that works from the tables of its grammar.
+func assistantOf(p *authoring.Project) authoring.Assistant {
+	if assisted, ok := p.Platform.Semantics.(authoring.Assisted); ok {
+		return assisted.Assistant(p)
+	}
+	return &query.Project{Project: p}
 }
 
 // newProject returns the view that queries have of the project around a path: only what is for one platform.
 func (s *Snapshot) newProject(
 	ctx context.Context, path string, platform *stack.Platform, listFiles func() []projectFile,
-) *query.Project {
-	return &query.Project{
+) *authoring.Project {
+	return &authoring.Project{
+		Cache:    s.workspace.files.Parses,
 		Platform: platform,
 		Loader:   load.New(s.workspace.files.Parses, s.files.ProjectOf(path).Files, platform.Reader),
 		Stacks: func(path string) []stack.Request {

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"stack-lint/internal/authoring/answer"
 	"stack-lint/internal/check/report"
-	"stack-lint/internal/editor/answer"
 	"stack-lint/internal/stack/plan"
 	"stack-lint/internal/workspace"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring/answer"
 	"stack-lint/internal/editor/query"
 	"stack-lint/internal/moreslices"
 	"stack-lint/internal/platform"

@@ -4,9 +4,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"stack-lint/internal/authoring"
+	"stack-lint/internal/authoring/answer"
 	"stack-lint/internal/check/report"
-	"stack-lint/internal/editor/answer"
-	"stack-lint/internal/editor/query"
 	"stack-lint/internal/model"
 	"stack-lint/internal/moreslices"
 	"stack-lint/internal/source"
@@ -32,8 +32,8 @@ func suggestionFixes(r *report.Report, d model.Diagnostic) []answer.Fix {
 		places = append(places, related.Span)
 	}
 	for _, place := range places {
-		if at, ok := query.OnlyWord(place, name); ok && !r.IsOld(at) {
-			edit := answer.Edit{Location: query.Locate(at), Text: d.Suggestion}
+		if at, ok := authoring.OnlyWord(place, name); ok && !r.IsOld(at) {
+			edit := answer.Edit{Location: authoring.Locate(at), Text: d.Suggestion}
 			return []answer.Fix{{Title: "Change to " + model.Quote(d.Suggestion), Edits: []answer.Edit{edit}}}
 		}
 	}
@@ -51,13 +51,13 @@ func (s *Snapshot) configFixes(path string, firstLine, lastLine int) []answer.Fi
 	if fault == nil {
 		return nil
 	}
-	mends := answer.Diagnostic{Location: query.Locate(fault.Span), Message: fault.Text()}
+	mends := answer.Diagnostic{Location: authoring.Locate(fault.Span), Message: fault.Text()}
 	if mends.End.Line < firstLine || mends.Start.Line > lastLine {
 		return nil
 	}
 	return moreslices.Map(fault.Fixes, func(fix model.Fix) answer.Fix {
 		edits := moreslices.Map(fix.Edits, func(edit model.Edit) answer.Edit {
-			return answer.Edit{Location: query.Locate(edit.Span), Text: edit.Text}
+			return answer.Edit{Location: authoring.Locate(edit.Span), Text: edit.Text}
 		})
 		return answer.Fix{Mends: mends, Title: fix.Title, Edits: edits, Sure: fix.Sure}
 	})

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"stack-lint/internal/editor/answer"
-	"stack-lint/internal/editor/query"
+	"stack-lint/internal/authoring"
+	"stack-lint/internal/authoring/answer"
 )
 
 // mostSymbols bounds the answer of FindSymbols.
@@ -41,7 +41,7 @@ func (s *Snapshot) FindSymbols(ctx context.Context, text string) ([]answer.Symbo
 		if file.isEnvironment || ctx.Err() != nil {
 			continue
 		}
-		p := s.newProject(ctx, file.path, file.platform, func() []projectFile { return files })
+		p := assistantOf(s.newProject(ctx, file.path, file.platform, func() []projectFile { return files }))
 		for _, section := range p.Symbols(file.path) {
 			section.Name = filepath.Base(file.path) + ": " + section.Name
 			for _, child := range section.Children {
@@ -60,5 +60,5 @@ func (s *Snapshot) FindSymbols(ctx context.Context, text string) ([]answer.Symbo
 func matchRank(text, name string) int {
 	text = strings.ToLower(text)
 	name = strings.ToLower(name)
-	return slices.Index([]bool{name == text, strings.Contains(name, text), query.Matches(text, name)}, true)
+	return slices.Index([]bool{name == text, strings.Contains(name, text), authoring.Matches(text, name)}, true)
 }

@@ -5,10 +5,10 @@ import (
 	"context"
 	"slices"
 
+	"stack-lint/internal/authoring/answer"
 	"stack-lint/internal/check"
 	"stack-lint/internal/check/job"
 	"stack-lint/internal/check/report"
-	"stack-lint/internal/editor/answer"
 	"stack-lint/internal/model"
 	"stack-lint/internal/source"
 	"stack-lint/internal/syntax"

@@ -1,16 +1,16 @@
 package query
 
 import (
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring"
+	"stack-lint/internal/authoring/answer"
 	"stack-lint/internal/model"
-	"stack-lint/internal/source"
 	"stack-lint/internal/value"
 	"stack-lint/schema"
 )
 
 // parameterValues returns the values to offer for a parameter. A secret has none, since the list would give it away.
 func parameterValues(p *model.Parameter) nameSet {
-	if p == nil || p.Type == nil || isSecret(p) {
+	if p == nil || p.Type == nil || authoring.IsSecret(p) {
 		return nameSet{}
 	}
 	property := schema.Property{Kind: p.Type.Kind}
@@ -20,25 +20,12 @@ func parameterValues(p *model.Parameter) nameSet {
 	return allowedValues(&property)
 }
 
-// allowedValues returns the values of a property that is a boolean or has a list of allowed values.
-func allowedValues(p *schema.Property) nameSet {
-	for _, c := range p.Constraints {
-		if len(c.Allowed) > 0 {
-			return literals(c.Allowed...)
-		}
-	}
-	if p.Kind == schema.Boolean {
-		return literals(true, false)
-	}
-	return nameSet{}
-}
-
 // literals returns the scalars among some values, with numbers and booleans marked to go without quotes.
 func literals(values ...any) nameSet {
 	var list []string
 	bare := map[string]bool{}
 	for _, plain := range values {
-		if v := fromPlain(plain); v.Scalar() {
+		if v := authoring.FromPlain(plain); v.Scalar() {
 			name := v.JSONText()
 			list = append(list, name)
 			bare[name] = v.Kind != value.String
@@ -47,4 +34,4 @@ func literals(values ...any) nameSet {
 	return setOf(answer.Value, list...).with(func(found *meaning) { found.literal = bare[found.name] })
 }
 
-func fromPlain(plain any) *value.Value { return value.FromPlain(plain, source.Span{}) }
+func allowedValues(p *schema.Property) nameSet { return literals(authoring.AllowedValues(p)...) }

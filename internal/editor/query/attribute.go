@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring"
+	"stack-lint/internal/authoring/answer"
+	"stack-lint/internal/authoring/markdown"
 	"stack-lint/internal/model"
 )
 
@@ -23,13 +25,13 @@ func (t *target) schemaAttributes() nameSet {
 		attribute := t.schema.Attributes[found.name]
 		found.detail = kindName(attribute.Kind)
 		found.definedBy = t.schema.Name
-		found.deprecated, found.hidden = statusOf(attribute.Support)
+		found.deprecated, found.hidden = authoring.StatusOf(attribute.Support)
 		found.doc = func() string {
-			return paragraphs(
-				heading("attribute", found.name, found.detail),
-				escapeText(attribute.Description),
-				t.describeSupport(attribute.Support),
-				docLink(t.schema),
+			return markdown.Paragraphs(
+				markdown.Heading("attribute", found.name, found.detail),
+				markdown.Escape(attribute.Description),
+				t.DescribeSupport(attribute.Support),
+				authoring.DocLink(t.schema),
 			)
 		}
 	})

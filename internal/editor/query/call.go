@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring/answer"
+	"stack-lint/internal/authoring/markdown"
 	"stack-lint/internal/model"
 	"stack-lint/internal/syntax"
 	"stack-lint/internal/value"
@@ -26,8 +27,8 @@ func (f *file) functions(s *slot) nameSet {
 			function: function,
 			hidden:   function.Removed != "",
 			doc: func() string {
-				title := heading("function", name, function.Usage)
-				return paragraphs(title, escapeText(function.Doc), escapeText(function.Removed))
+				title := markdown.Heading("function", name, function.Usage)
+				return markdown.Paragraphs(title, markdown.Escape(function.Doc), markdown.Escape(function.Removed))
 			},
 			valueSlot: func(node *syntax.Node) *slot { return f.argumentSlot(function, node, s) },
 		}

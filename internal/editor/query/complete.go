@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring"
+	"stack-lint/internal/authoring/answer"
 	"stack-lint/internal/source"
 	"stack-lint/internal/stack"
 	"stack-lint/internal/syntax"
@@ -31,7 +32,7 @@ func (p *Project) Complete(path string, offset int) answer.Completions {
 	}
 	doc, cursor := syntax.Repair(text, offset, p.Platform.Grammar().Mode)
 	if doc.Root == nil || cursor.Role == syntax.Nothing || len(cursor.Path) == 0 {
-		return answer.Completions{Location: Locate(cursor.Replace)}
+		return answer.Completions{Location: authoring.Locate(cursor.Replace)}
 	}
 	environment := p.IsEnvironment(path)
 	if environment {
@@ -74,7 +75,7 @@ func newCompleter(f *file, cursor syntax.Cursor) *completer {
 }
 
 func (c *completer) result() answer.Completions {
-	c.out.Location = Locate(c.replaced)
+	c.out.Location = authoring.Locate(c.replaced)
 	return c.out
 }
 
@@ -180,7 +181,7 @@ func (c *completer) offer(set nameSet, typed string, wanted func(string) bool, w
 	// Filtering is the editor's job, but some editors match only what follows the last colon.
 	if len(list) > maxDescribed || isQualified(typed) {
 		c.out.Partial = true
-		list = slices.DeleteFunc(list, func(name string) bool { return !Matches(typed, name) })
+		list = slices.DeleteFunc(list, func(name string) bool { return !authoring.Matches(typed, name) })
 	}
 	var meanings []*meaning
 	for _, name := range list {
@@ -195,15 +196,7 @@ func (c *completer) offer(set nameSet, typed string, wanted func(string) bool, w
 			meanings = append(meanings, found)
 		}
 	}
-	rank := func(found *meaning) int {
-		switch {
-		case found.required:
-			return 0
-		case found.deprecated:
-			return 2
-		}
-		return 1
-	}
+	rank := func(found *meaning) int { return authoring.Rank(found.required, found.deprecated) }
 	slices.SortStableFunc(meanings, func(a, b *meaning) int { return rank(a) - rank(b) })
 	for _, found := range meanings {
 		item := answer.Completion{Label: found.name, Kind: found.kind, Detail: found.detail, Deprecated: found.deprecated}
@@ -217,19 +210,6 @@ func (c *completer) offer(set nameSet, typed string, wanted func(string) bool, w
 		c.out.Items = append(c.out.Items, item)
 		c.out.Expected = true
 	}
-}
-
-// Matches reports whether a name has the typed letters in that order, in any case.
-func Matches(typed, name string) bool {
-	rest := strings.ToLower(name)
-	for _, r := range strings.ToLower(typed) {
-		_, after, found := strings.Cut(rest, string(r))
-		if !found {
-			return false
-		}
-		rest = after
-	}
-	return true
 }
 
 // CompleteFirstKey completes the first key of a new file, which belongs to no

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring/answer"
 	"stack-lint/internal/source"
 	"stack-lint/internal/syntax"
 )

@@ -4,7 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring/answer"
+	"stack-lint/internal/authoring/markdown"
 	"stack-lint/internal/model"
 	"stack-lint/internal/syntax"
 	"stack-lint/internal/value"
@@ -40,7 +41,7 @@ func (f *file) parameters() nameSet {
 	return declaredNames(f, answer.Parameter, &f.template.Parameters, head, func(p *model.Parameter, found *meaning) {
 		found.detail = p.TypeName
 		found.doc = func() string { return describeParameter(p) }
-		found.hoverDoc = func() string { return f.describeValues(p) }
+		found.hoverDoc = func() string { return f.DescribeParameterValues(f.path, p) }
 		found.valueSlot = func(*syntax.Node) *slot { return &slot{values: parameterValues(p)} }
 	})
 }
@@ -50,7 +51,7 @@ func (f *file) pseudoParameters() nameSet {
 	return setOf(answer.Parameter, slices.Sorted(maps.Keys(pseudo))...).with(func(found *meaning) {
 		found.detail = "built in"
 		found.doc = func() string {
-			return paragraphs(heading("built-in parameter", found.name, ""), escapeText(pseudo[found.name].Doc))
+			return markdown.Paragraphs(markdown.Heading("built-in parameter", found.name, ""), markdown.Escape(pseudo[found.name].Doc))
 		}
 	})
 }
@@ -62,7 +63,7 @@ func (f *file) resources() nameSet {
 			found.detail = r.Type.Str
 		}
 		found.doc = func() string {
-			return paragraphs(heading("resource", r.Name, found.detail), escapeText(r.Description))
+			return markdown.Paragraphs(markdown.Heading("resource", r.Name, found.detail), markdown.Escape(r.Description))
 		}
 		found.hoverDoc = func() string { return f.describeTargets(f.targets(r.Name)) }
 	})
@@ -72,14 +73,16 @@ func (f *file) outputs() nameSet {
 	head := func(o *model.Output) *model.Declaration { return &o.Declaration }
 	return declaredNames(f, answer.Attribute, &f.template.Outputs, head, func(o *model.Output, found *meaning) {
 		found.detail = "output"
-		found.doc = func() string { return paragraphs(heading("output", o.Name, ""), escapeText(o.Description)) }
+		found.doc = func() string {
+			return markdown.Paragraphs(markdown.Heading("output", o.Name, ""), markdown.Escape(o.Description))
+		}
 	})
 }
 
 func (f *file) conditions() nameSet {
 	head := func(c *model.Condition) *model.Declaration { return &c.Declaration }
 	return declaredNames(f, answer.Condition, &f.template.Conditions, head, func(c *model.Condition, found *meaning) {
-		found.doc = func() string { return heading("condition", c.Name, "") }
+		found.doc = func() string { return markdown.Heading("condition", c.Name, "") }
 		found.hoverDoc = func() string { return f.describeCondition(c) }
 	})
 }
@@ -91,7 +94,7 @@ func (f *file) mappings() nameSet {
 	return setOf(answer.Mapping, f.template.Mappings.Names()...).with(func(found *meaning) {
 		key := f.template.Mappings.Field(found.name).Key
 		found.mentions = []mention{{symbol: symbol{answer.Mapping, f.path, found.name}, declared: key}}
-		found.doc = func() string { return heading("mapping", found.name, "") }
+		found.doc = func() string { return markdown.Heading("mapping", found.name, "") }
 	})
 }
 
@@ -118,5 +121,3 @@ func (f *file) namesOfKind(kind model.NameKind, resource string) nameSet {
 	}
 	return nameSet{}
 }
-
-func isSecret(p *model.Parameter) bool { return p.Hidden || value.Sensitive(p.Name) }

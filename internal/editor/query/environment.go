@@ -3,7 +3,7 @@ package query
 import (
 	"slices"
 
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring/answer"
 	"stack-lint/internal/model"
 	"stack-lint/internal/source"
 	"stack-lint/internal/stack"

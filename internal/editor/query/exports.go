@@ -3,7 +3,8 @@ package query
 import (
 	"strings"
 
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring/answer"
+	"stack-lint/internal/authoring/markdown"
 	"stack-lint/internal/model"
 	"stack-lint/internal/syntax"
 )
@@ -95,8 +96,8 @@ func (f *file) exportedNames(nameOf func(export) (name string, ok bool)) nameSet
 			found.detail = f.relative(e.name.Span.File.Path)
 			found.definition = model.Within(e.name.Span, e.name.Text)
 			found.doc = func() string {
-				source := "The output " + codeSpan(e.output.Name) + " at " + f.link(e.output.Key) + "."
-				return paragraphs(heading("export", e.name.Text, ""), escapeText(e.output.Description), source)
+				source := "The output " + markdown.Code(e.output.Name) + " at " + f.link(e.output.Key) + "."
+				return markdown.Paragraphs(markdown.Heading("export", e.name.Text, ""), markdown.Escape(e.output.Description), source)
 			}
 		})
 	})

@@ -8,7 +8,8 @@ import (
 	"strings"
 	"unicode"
 
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring"
+	"stack-lint/internal/authoring/answer"
 	"stack-lint/internal/model"
 	"stack-lint/internal/syntax"
 	"stack-lint/internal/value"
@@ -59,8 +60,8 @@ func (f *file) extractParameter(offset int) (none answer.Refactoring) {
 		return none
 	}
 	edits := []model.Edit{declaration, {Span: node.Span, Text: reference}}
-	slices.SortFunc(edits, func(a, b model.Edit) int { return compareSpans(a.Span, b.Span) })
-	return answer.Refactoring{Title: "Extract to parameter " + model.Quote(name), Edits: locateEdits(edits...)}
+	slices.SortFunc(edits, func(a, b model.Edit) int { return authoring.CompareSpans(a.Span, b.Span) })
+	return answer.Refactoring{Title: "Extract to parameter " + model.Quote(name), Edits: authoring.LocateEdits(edits...)}
 }
 
 // isSafeguard reports whether a path leads to a resource's policy for its deletion or replacement. What guards data

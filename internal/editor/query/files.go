@@ -1,16 +1,13 @@
 package query
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring"
+	"stack-lint/internal/authoring/answer"
 )
-
-// maxEntries bounds how much of a folder is offered.
-const maxEntries = 2000
 
 // fileNames gives a meaning to any path or web address.
 func (f *file) fileNames() nameSet {
@@ -33,23 +30,11 @@ func (f *file) fileNames() nameSet {
 func (f *file) completePath(typed string, onlyTemplates bool) (nameSet, int) {
 	start := strings.LastIndexByte(typed, '/') + 1
 	dir := f.resolvePath(typed[:start] + ".")
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return nameSet{}, start
-	}
-	entries, _ := os.ReadDir(dir) // what could be listed is offered
-	var files, folders []string
-	for _, entry := range entries[:min(len(entries), maxEntries)] {
-		name := entry.Name()
-		if name[0] == '.' || filepath.Join(dir, name) == f.path {
-			continue
-		}
-		switch {
-		case entry.IsDir():
-			folders = append(folders, name+"/")
-		case !onlyTemplates || slices.Contains(f.Platform.TemplateExtensions, filepath.Ext(name)):
-			files = append(files, name)
-		}
-	}
+	files, folders := authoring.ListFolder(dir)
+	files = slices.DeleteFunc(files, func(name string) bool {
+		isTemplate := slices.Contains(f.Platform.TemplateExtensions, filepath.Ext(name))
+		return filepath.Join(dir, name) == f.path || onlyTemplates && !isTemplate
+	})
 	if onlyTemplates && len(files) > 0 {
 		_, environments := f.Index()
 		files = slices.DeleteFunc(files, func(name string) bool {

@@ -3,7 +3,8 @@ package query
 import (
 	"slices"
 
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring"
+	"stack-lint/internal/authoring/answer"
 	"stack-lint/internal/model"
 	"stack-lint/internal/syntax"
 	"stack-lint/schema"
@@ -20,7 +21,7 @@ func (p *Project) Fixes(finding model.Diagnostic) (fixes []answer.Fix) {
 	}
 	add := func(title string, edit model.Edit) {
 		if edit.Span.Valid() {
-			fixes = append(fixes, answer.Fix{Title: title, Edits: locateEdits(edit)})
+			fixes = append(fixes, answer.Fix{Title: title, Edits: authoring.LocateEdits(edit)})
 		}
 	}
 	if f.template != nil && f.language() != nil && len(finding.Names) > 0 {

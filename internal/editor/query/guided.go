@@ -4,7 +4,9 @@ import (
 	"maps"
 	"slices"
 
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring"
+	"stack-lint/internal/authoring/answer"
+	"stack-lint/internal/authoring/markdown"
 	"stack-lint/internal/model"
 	"stack-lint/internal/syntax"
 	"stack-lint/schema"
@@ -30,7 +32,7 @@ func (f *file) sharedSlot(sections map[string]model.SharedProperties) *slot {
 		shared := sections[found.name]
 		found.opensMap = true
 		found.detail = shared.Type
-		found.doc = func() string { return "Properties for every " + codeSpan(shared.Type) + " of the template." }
+		found.doc = func() string { return "Properties for every " + markdown.Code(shared.Type) + " of the template." }
 		found.valueSlot = func(written *syntax.Node) *slot {
 			s := f.propertiesSlot(func() []*target {
 				return f.resolve(f.scopes(), shared.Type, func(s scope) *target { return s.target("", shared.Type, written) })
@@ -84,13 +86,13 @@ func shapeSlot(p *schema.Property, calls map[string]*model.Function) *slot {
 	}
 	s.keys = setOf(answer.Property, slices.Sorted(maps.Keys(p.Fields))...).with(func(found *meaning) {
 		field := p.Fields[found.name]
-		found.detail = typeName(field)
+		found.detail = authoring.TypeName(field)
 		found.valueKind = field.Kind
 		found.required = slices.Contains(p.Required, found.name)
 		found.opensMap = field.Kind == schema.Map && field.Fields != nil
 		found.doc = func() string {
-			title := heading("setting", found.name, found.detail)
-			return paragraphs(title, escapeText(field.Description), bullets(propertyFacts(field, found.required)))
+			title := markdown.Heading("setting", found.name, found.detail)
+			return markdown.Paragraphs(title, markdown.Escape(field.Description), markdown.Bullets(authoring.PropertyFacts(field, found.required)))
 		}
 		found.valueSlot = func(*syntax.Node) *slot { return shapeSlot(field, calls) }
 	})

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring"
+	"stack-lint/internal/authoring/answer"
 	"stack-lint/internal/model"
 	"stack-lint/internal/stack/read"
 	"stack-lint/internal/syntax"
@@ -23,7 +24,7 @@ func (f *file) inlineParameter(offset int) (none answer.Refactoring) {
 	}
 	parameter := f.template.Parameters.Get(mentions[0].name)
 	hasPlainDefault := parameter.Default != nil && parameter.Type != nil && !parameter.Type.Indirect
-	if !hasPlainDefault || isSecret(parameter) || f.template.ComputedNames || f.hasDefaultElsewhere(parameter.Name) {
+	if !hasPlainDefault || authoring.IsSecret(parameter) || f.template.ComputedNames || f.hasDefaultElsewhere(parameter.Name) {
 		return none
 	}
 	if isRespelled(parameter.Node.Get(f.language().ParameterKeys.For(model.RoleDefault).Name), parameter.Default) {
@@ -49,9 +50,9 @@ func (f *file) inlineParameter(offset int) (none answer.Refactoring) {
 	} else {
 		edits = append(edits, f.removePair(f.doc.Root, section))
 	}
-	slices.SortFunc(edits, func(a, b model.Edit) int { return compareSpans(a.Span, b.Span) })
+	slices.SortFunc(edits, func(a, b model.Edit) int { return authoring.CompareSpans(a.Span, b.Span) })
 	title := "Inline parameter " + model.Quote(parameter.Name)
-	return answer.Refactoring{Title: title, Inlines: true, Edits: locateEdits(slices.Compact(edits)...)}
+	return answer.Refactoring{Title: title, Inlines: true, Edits: authoring.LocateEdits(slices.Compact(edits)...)}
 }
 
 // isNamedOutside reports whether a parameter's name is a value at some place that neither its declaration nor some

@@ -1,7 +1,7 @@
 package query
 
 import (
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring/answer"
 	"stack-lint/internal/model"
 	"stack-lint/internal/source"
 	"stack-lint/internal/syntax"

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring/answer"
 )
 
 // nameSet is a lazy set of names, each with its meaning. The zero value is empty.

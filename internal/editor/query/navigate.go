@@ -3,7 +3,9 @@ package query
 import (
 	"slices"
 
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring"
+	"stack-lint/internal/authoring/answer"
+	"stack-lint/internal/authoring/markdown"
 	"stack-lint/internal/model"
 	"stack-lint/internal/source"
 	"stack-lint/internal/syntax"
@@ -31,14 +33,14 @@ func (p *Project) Hover(path string, offset int) *answer.Hover {
 	if w.meaning == nil || w.doc == nil {
 		return nil
 	}
-	markdown := w.doc()
+	text := w.doc()
 	if w.hoverDoc != nil {
-		markdown = paragraphs(markdown, w.hoverDoc())
+		text = markdown.Paragraphs(text, w.hoverDoc())
 	}
-	if markdown == "" {
+	if text == "" {
 		return nil
 	}
-	return &answer.Hover{Location: Locate(w.span), Markdown: markdown}
+	return &answer.Hover{Location: authoring.Locate(w.span), Markdown: text}
 }
 
 // Definition returns where the word at an offset is declared, or the start of the file that it names.
@@ -49,11 +51,11 @@ func (p *Project) Definition(path string, offset int) []answer.Location {
 		return nil
 	case w.file != "":
 		if text, err := p.Loader.Read(w.file); err == nil {
-			return locateAll(text.Span(0, 0))
+			return authoring.LocateAll(text.Span(0, 0))
 		}
 	}
 	if w.definition.Valid() {
-		return locateAll(w.definition)
+		return authoring.LocateAll(w.definition)
 	}
 	var found []source.Span
 	for _, m := range w.mentionsAt(offset) {
@@ -61,7 +63,7 @@ func (p *Project) Definition(path string, offset int) []answer.Location {
 			found = append(found, model.Within(m.declared, m.name))
 		}
 	}
-	return locateAll(found...)
+	return authoring.LocateAll(found...)
 }
 
 // Links returns a file's links to files that exist, and to the web.
@@ -71,14 +73,14 @@ func (p *Project) Links(path string) (links []answer.Link) {
 		return nil
 	}
 	all := f.words(func(text string) bool { return text != "" })
-	slices.SortStableFunc(all, func(a, b word) int { return compareSpans(a.span, b.span) })
+	slices.SortStableFunc(all, func(a, b word) int { return authoring.CompareSpans(a.span, b.span) })
 	for _, w := range all {
 		if w.file != "" {
 			if _, err := p.Loader.Read(w.file); err == nil {
-				links = append(links, answer.Link{Location: Locate(w.span), File: w.file})
+				links = append(links, answer.Link{Location: authoring.Locate(w.span), File: w.file})
 			}
-		} else if webLink("", w.url) != "" {
-			links = append(links, answer.Link{Location: Locate(w.span), URL: w.url})
+		} else if markdown.WebLink("", w.url) != "" {
+			links = append(links, answer.Link{Location: authoring.Locate(w.span), URL: w.url})
 		}
 	}
 	return slices.CompactFunc(links, func(a, b answer.Link) bool { return a.Start == b.Start })

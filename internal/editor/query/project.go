@@ -23,28 +23,20 @@ import (
 	"slices"
 	"strings"
 
+	"stack-lint/internal/authoring"
 	"stack-lint/internal/model"
 	"stack-lint/internal/source"
-	"stack-lint/internal/stack"
-	"stack-lint/internal/stack/load"
 	"stack-lint/internal/syntax"
 )
 
-// Project is the entry point: it answers questions about the files of one platform.
+// Project is the entry point. It is the authoring.Assistant of a platform that has none of its own.
 //
-// The caller fills in the exported fields, asks one question, such as [Project.Hover],
+// The caller fills in the exported field, asks one question, such as [Project.Hover],
 // and drops the Project. It caches what it reads and never invalidates that, and
 // completion puts a repaired document in the cache, so it must not be kept for
 // later questions or shared between goroutines. Offsets count bytes of the decoded text.
 type Project struct {
-	Platform *stack.Platform
-	Loader   *load.Loader
-	// Stacks returns the stacks that a file is part of.
-	Stacks func(path string) []stack.Request
-	// Index lists the platform's templates and environments.
-	Index func() (templates, environments []string)
-	// IsEnvironment reports whether a file is to be read as an environment, and not as a template.
-	IsEnvironment func(path string) bool
+	*authoring.Project
 
 	files map[fileKey]*file
 	trees map[string]*stackTree
@@ -140,14 +132,6 @@ func (f *file) resolvePath(name string) string {
 	return path
 }
 
-// relative returns a path as f would write it: from f's folder, with forward slashes.
-func (f *file) relative(path string) string {
-	if relative, err := filepath.Rel(filepath.Dir(f.path), path); err == nil {
-		path = relative
-	}
-	return filepath.ToSlash(path)
-}
-
 const (
 	// maxNeighbours bounds how many files are read on the chance that they belong with this one.
 	maxNeighbours = 32
@@ -190,3 +174,6 @@ func (f *file) neighbours() []*file {
 	}
 	return f.nearby
 }
+
+// relative returns a path as f would write it.
+func (f *file) relative(path string) string { return authoring.Relative(f.path, path) }

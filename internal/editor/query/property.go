@@ -4,7 +4,9 @@ import (
 	"maps"
 	"slices"
 
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring"
+	"stack-lint/internal/authoring/answer"
+	"stack-lint/internal/authoring/markdown"
 	"stack-lint/internal/model"
 	"stack-lint/internal/syntax"
 	"stack-lint/schema"
@@ -37,7 +39,7 @@ func (t *target) childParametersSlot() *slot {
 		p := child.template.Parameters.Get(found.name)
 		found.kind = answer.Property
 		found.required = p.Default == nil && t.env.Default(p.Name) == nil
-		found.doc = func() string { return paragraphs(describeParameter(p), "Declared in "+t.link(p.Key)+".") }
+		found.doc = func() string { return markdown.Paragraphs(describeParameter(p), "Declared in "+t.link(p.Key)+".") }
 		found.hoverDoc = nil
 		if p.Type != nil {
 			found.valueKind = p.Type.Kind
@@ -74,11 +76,11 @@ func (t *target) propertySlot(p *schema.Property, path []string) *slot {
 		if field == nil {
 			return nil
 		}
-		found := &meaning{name: name, kind: answer.Property, detail: typeName(field), valueKind: field.Kind}
+		found := &meaning{name: name, kind: answer.Property, detail: authoring.TypeName(field), valueKind: field.Kind}
 		found.definedBy = t.schema.Name
 		found.required = field.Default == nil && slices.Contains(p.Required, name)
 		found.opensMap = field.Kind == schema.Map && field.Fields != nil
-		found.deprecated, found.hidden = statusOf(field.Support)
+		found.deprecated, found.hidden = authoring.StatusOf(field.Support)
 		found.doc = func() string { return t.describeProperty(field, into(name), found.required) }
 		found.valueSlot = func(written *syntax.Node) *slot {
 			return t.propertySlot(t.guidedProperty(field, into(name), written), into(name))

@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring"
+	"stack-lint/internal/authoring/answer"
 	"stack-lint/internal/source"
 	"stack-lint/internal/syntax"
 )
@@ -27,7 +28,7 @@ func (p *Project) References(path string, offset int) (declarations, uses []answ
 			}
 		}
 	}
-	return locateAll(declared...), locateAll(used...)
+	return authoring.LocateAll(declared...), authoring.LocateAll(used...)
 }
 
 // occurrence is a place where a symbol is written. Its siblings and definedBy are those of the word there.

@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring"
+	"stack-lint/internal/authoring/answer"
 	"stack-lint/internal/model"
 	"stack-lint/internal/source"
 	"stack-lint/internal/syntax"
@@ -35,7 +36,7 @@ func (p *Project) Renamable(path string, offset int) (name string, at answer.Loc
 		return "", at, fmt.Errorf("%s is generated, so it cannot be renamed by itself", model.Quote(first.name))
 	}
 	span := w.spanOf(mentions[0])
-	return span.Text(), Locate(span), nil
+	return span.Text(), authoring.Locate(span), nil
 }
 
 // Rename returns the edits that rename the name at an offset, in every file that
@@ -58,7 +59,7 @@ func (p *Project) Rename(path string, offset int, to string) (_ []answer.Edit, w
 	}
 	var spans []source.Span
 	for _, o := range places {
-		where := f.lineName(o.span)
+		where := authoring.LineName(f.path, o.span)
 		switch {
 		case o.span.Text() != from:
 			return nil, "", fmt.Errorf("the name is not spelt out at %s, so it cannot be renamed", where)
@@ -71,7 +72,7 @@ func (p *Project) Rename(path string, offset int, to string) (_ []answer.Edit, w
 		spans = append(spans, o.span)
 	}
 	var edits []model.Edit
-	for _, span := range sortedSpans(spans) {
+	for _, span := range authoring.SortedSpans(spans) {
 		edits = append(edits, model.Edit{Span: span, Text: to})
 	}
 	for _, m := range renamed {
@@ -79,7 +80,7 @@ func (p *Project) Rename(path string, offset int, to string) (_ []answer.Edit, w
 			return nil, "", err
 		}
 	}
-	return locateEdits(edits...), f.renameWarning(renamed, to), nil
+	return authoring.LocateEdits(edits...), f.renameWarning(renamed, to), nil
 }
 
 // linkedSymbols returns the symbols that must be renamed together, and their places. One

@@ -1,7 +1,6 @@
 package query
 
 import (
-	"regexp"
 	"strings"
 
 	"stack-lint/internal/model"
@@ -64,20 +63,4 @@ func (f *file) removePair(holder *syntax.Node, name string) model.Edit {
 		start = len(strings.TrimSuffix(strings.TrimRight(text.Text[:start], space), ","))
 	}
 	return model.Edit{Span: text.Span(start, end)}
-}
-
-// OnlyWord returns the place at which a span has a name as a word of its own, if it has exactly one.
-func OnlyWord(span source.Span, name string) (at source.Span, ok bool) {
-	if !span.Valid() || name == "" {
-		return at, false
-	}
-	word, err := regexp.Compile(`(?:^|\W)(` + regexp.QuoteMeta(name) + `)(?:\W|$)`)
-	if err != nil {
-		return at, false // the name is not valid UTF-8
-	}
-	found := word.FindAllStringSubmatchIndex(span.Text(), 2)
-	if len(found) != 1 {
-		return at, false
-	}
-	return span.File.Span(int(span.Start)+found[0][2], int(span.Start)+found[0][3]), true
 }

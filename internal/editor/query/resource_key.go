@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"stack-lint/internal/authoring"
 	"stack-lint/internal/model"
 	"stack-lint/internal/syntax"
 )
@@ -91,7 +92,7 @@ func (f *file) patternWarnings(resource symbol, to string) (warnings []string) {
 					change = "then applies"
 				}
 				warning := fmt.Sprintf("The entry %s at %s %s to it.",
-					model.Quote(key.Text), f.lineName(key.Span), change)
+					model.Quote(key.Text), authoring.LineName(f.path, key.Span), change)
 				if !slices.Contains(warnings, warning) {
 					warnings = append(warnings, warning)
 				}

@@ -4,17 +4,18 @@ import (
 	"fmt"
 	"slices"
 
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring"
+	"stack-lint/internal/authoring/answer"
 	"stack-lint/internal/model"
 	"stack-lint/internal/source"
 	"stack-lint/internal/stack/read"
 	"stack-lint/internal/syntax"
 )
 
-// Settings returns the edits that give a resource the settings of some ways out, which all have the same place.
+// settings returns the edits that give a resource the settings of some ways out, which all have the same place.
 // The resource is given by the span of its name, or for a group's members by that of their definition.
 // There are no edits if it has those settings already, or if one of them cannot be written cleanly.
-func (p *Project) Settings(resource source.Span, ways []model.WayOut) []answer.Edit {
+func (p *Project) settings(resource source.Span, ways []model.WayOut) []answer.Edit {
 	f := p.open(resource.File.Path)
 	if f == nil || f.repaired || f.template == nil || f.language() == nil || f.doc.File.Text != resource.File.Text {
 		return nil
@@ -49,18 +50,18 @@ func (p *Project) Settings(resource source.Span, ways []model.WayOut) []answer.E
 	if slices.ContainsFunc(edits, func(edit model.Edit) bool { return !edit.Span.Valid() }) {
 		return nil
 	}
-	return locateEdits(edits...)
+	return authoring.LocateEdits(edits...)
 }
 
-// Rewrites returns one edit for each place in a template at which the key of a way out has another value.
-func (p *Project) Rewrites(path string, way model.WayOut) (edits []answer.Edit) {
+// rewrites returns one edit for each place in a template at which the key of a way out has another value.
+func (p *Project) rewrites(path string, way model.WayOut) (edits []answer.Edit) {
 	f := p.open(path)
 	if f == nil || f.repaired {
 		return nil
 	}
 	read.Walk(f.doc.Root, func(node *syntax.Node) {
 		if pair := node.Pair(way.Key); pair != nil && pair.Value.Text != fmt.Sprint(way.Value) {
-			edits = append(edits, locateEdits(f.replaceValue(pair, pair.Value, f.settingText(way)))...)
+			edits = append(edits, authoring.LocateEdits(f.replaceValue(pair, pair.Value, f.settingText(way)))...)
 		}
 	})
 	return edits

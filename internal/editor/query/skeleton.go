@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring"
+	"stack-lint/internal/authoring/answer"
+	"stack-lint/internal/authoring/markdown"
 	"stack-lint/internal/source"
 	"stack-lint/internal/stack"
 	"stack-lint/internal/syntax"
@@ -35,7 +37,7 @@ func CompleteSkeleton(text *source.File, offset int, platforms func() []*stack.P
 		return answer.Completions{}
 	}
 	extension := strings.ToLower(filepath.Ext(text.Path))
-	out := answer.Completions{Location: Locate(text.Span(offset-len(typed), offset)), Partial: true}
+	out := answer.Completions{Location: authoring.Locate(text.Span(offset-len(typed), offset)), Partial: true}
 	for _, platform := range platforms() {
 		if !slices.Contains(platform.TemplateExtensions, extension) {
 			continue
@@ -49,7 +51,7 @@ func CompleteSkeleton(text *source.File, offset int, platforms func() []*stack.P
 				out.Items = append(out.Items, answer.Completion{
 					Label:   skeleton.Label,
 					Kind:    answer.Skeleton,
-					Doc:     escapeText(skeleton.Doc),
+					Doc:     markdown.Escape(skeleton.Doc),
 					Text:    snippetTabStops.ReplaceAllString(snippet, "$1"),
 					Snippet: snippet,
 				})

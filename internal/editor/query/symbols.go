@@ -1,7 +1,9 @@
 package query
 
 import (
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring"
+	"stack-lint/internal/authoring/answer"
+	"stack-lint/internal/authoring/markdown"
 	"stack-lint/internal/model"
 	"stack-lint/internal/source"
 	"stack-lint/internal/syntax"
@@ -28,7 +30,7 @@ func (p *Project) Symbols(path string) (sections []answer.Symbol) {
 				child.Detail = found.detail
 			}
 			// An entry that a YAML merge brings in is written elsewhere.
-			if isBlank := oneLine(entry.Name) == ""; !isBlank && extentOf(pair).Contains(int(entry.Key.Start)) {
+			if isBlank := markdown.OneLine(entry.Name) == ""; !isBlank && extentOf(pair).Contains(int(entry.Key.Start)) {
 				section.Children = append(section.Children, child)
 			}
 		}
@@ -47,8 +49,8 @@ func symbolOf(pair syntax.Pair, kind answer.Kind) answer.Symbol {
 	return answer.Symbol{
 		Name:     pair.Name,
 		Kind:     kind,
-		Location: Locate(model.Within(pair.Key, pair.Name)),
-		Extent:   Locate(extentOf(pair)),
+		Location: authoring.Locate(model.Within(pair.Key, pair.Name)),
+		Extent:   authoring.Locate(extentOf(pair)),
 	}
 }
 

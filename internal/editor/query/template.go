@@ -4,7 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring/answer"
+	"stack-lint/internal/authoring/markdown"
 	"stack-lint/internal/model"
 	"stack-lint/internal/syntax"
 )
@@ -29,7 +30,7 @@ func (f *file) keywordSlot(keys model.Keys, special func(key *model.Key) *slot) 
 			kind:     answer.Keyword,
 			hidden:   key.Since != "",
 			opensMap: slices.Equal(key.Kinds, []syntax.Kind{syntax.Map}),
-			doc:      func() string { return escapeText(key.Doc) },
+			doc:      func() string { return markdown.Escape(key.Doc) },
 			valueSlot: func(*syntax.Node) *slot {
 				if special != nil {
 					if s := special(key); s != nil {

@@ -32,11 +32,7 @@ func (p *Project) stackTree(request stack.Request) *stackTree {
 	if top == nil {
 		return nil
 	}
-	types := request.Types
-	if types == nil {
-		types = p.Platform.Catalog()
-	}
-	tree := &stackTree{request: request, types: p.Platform.Provider(types), top: top}
+	tree := &stackTree{request: request, types: p.TypesOf(request), top: top}
 	var read []*model.EnvironmentFile
 	for _, path := range request.New.Environments {
 		if f := p.file(path, true); f != nil {

@@ -4,10 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"stack-lint/internal/editor/answer"
+	"stack-lint/internal/authoring"
+	"stack-lint/internal/authoring/answer"
+	"stack-lint/internal/authoring/markdown"
 	"stack-lint/internal/model"
 	"stack-lint/internal/value"
-	"stack-lint/schema"
 )
 
 // typeSlot describes the type of a resource, which has no name if it is a group's member.
@@ -67,14 +68,16 @@ func (f *file) typeMeaning(name string, targets []*target) *meaning {
 	}
 	if first.schema != nil {
 		found.url = first.schema.DocURL
-		found.deprecated, found.hidden = statusOf(first.schema.Support)
+		found.deprecated, found.hidden = authoring.StatusOf(first.schema.Support)
 	}
 	if first.File != "" && f.relative(first.File) != name {
 		found.detail = f.relative(first.File)
 	} else if first.File == "" && first.Type != name {
 		found.detail = first.Type
 	}
-	found.doc = func() string { return paragraphs(heading("type", name, ""), f.describeTargets(targets)) }
+	found.doc = func() string {
+		return markdown.Paragraphs(markdown.Heading("type", name, ""), f.describeTargets(targets))
+	}
 	return found
 }
 
@@ -86,13 +89,6 @@ func aliasHops(t *target) []value.Hop {
 	return slices.DeleteFunc(t.Target.Hops(), func(hop value.Hop) bool {
 		return hop.Kind != value.Alias || !hop.Span.Valid()
 	})
-}
-
-// statusOf says whether completion marks a name as deprecated, and whether it leaves it out.
-func statusOf(support schema.Support) (deprecated, retired bool) {
-	deprecated = support.Status == schema.Deprecated
-	retired = support.Status == schema.Hidden || support.Status == schema.Unimplemented
-	return deprecated, retired
 }
 
 // requiredProperties lists the properties that must be given.

@@ -1,21 +1,20 @@
-package query
+// Package markdown writes the texts of hovers and completions. Whatever an author wrote must go through Escape or Code,
+// so that it stays text.
+package markdown
 
 import (
-	"fmt"
 	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
-
-	"stack-lint/internal/source"
 )
 
 // maxTextBytes is how many bytes of an author's text are shown.
 const maxTextBytes = 2000
 
-// oneLine keeps a text from starting blocks of its own, and from carrying control characters.
-func oneLine(s string) string {
+// OneLine keeps a text from starting blocks of its own, and from carrying control characters.
+func OneLine(s string) string {
 	if len(s) > maxTextBytes {
 		s = strings.ToValidUTF8(s[:maxTextBytes], "") + "…"
 	}
@@ -24,10 +23,10 @@ func oneLine(s string) string {
 	}), " ")
 }
 
-// escapeText writes a text so that Markdown shows it as it is. It escapes no more
+// Escape writes a text so that Markdown shows it as it is. It escapes no more
 // than it must, since some editors show the backslashes.
-func escapeText(s string) string {
-	s = oneLine(s)
+func Escape(s string) string {
+	s = OneLine(s)
 	inWord := func(i int) bool {
 		return 0 <= i && i < len(s) && (unicode.IsLetter(rune(s[i])) && s[i] < 0x80 || unicode.IsDigit(rune(s[i])))
 	}
@@ -44,9 +43,9 @@ func escapeText(s string) string {
 	return out.String()
 }
 
-// codeSpan writes a text as a code span, between more backticks than it has in a row.
-func codeSpan(s string) string {
-	s = oneLine(s)
+// Code writes a text as a code span, between more backticks than it has in a row.
+func Code(s string) string {
+	s = OneLine(s)
 	if !strings.Contains(s, "`") && s != "" {
 		return "`" + s + "`"
 	}
@@ -57,27 +56,29 @@ func codeSpan(s string) string {
 	return fence + " " + s + " " + fence
 }
 
-// heading writes the first line of a description, such as "(parameter) `size: number`".
-func heading(what, name, detail string) string {
+// Heading writes the first line of a description, such as "(parameter) `size: number`".
+func Heading(what, name, detail string) string {
 	if detail != "" {
 		name += ": " + detail
 	}
-	return "(" + what + ") " + codeSpan(name)
+	return "(" + what + ") " + Code(name)
 }
 
-func paragraphs(parts ...string) string {
+// Paragraphs joins the parts that are not empty.
+func Paragraphs(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n")
 }
 
-func bullets(items []string) string {
+// Bullets writes a list.
+func Bullets(items []string) string {
 	if len(items) == 0 {
 		return ""
 	}
 	return "- " + strings.Join(items, "\n- ")
 }
 
-// webLink writes a link, or returns "" if the address is not one of HTTP or HTTPS.
-func webLink(label, address string) string {
+// WebLink writes a link, or returns "" if the address is not one of HTTP or HTTPS.
+func WebLink(label, address string) string {
 	parsed, err := url.Parse(address)
 	if err != nil || parsed.Scheme != "https" && parsed.Scheme != "http" {
 		return ""
@@ -89,19 +90,11 @@ func webLink(label, address string) string {
 var urlEscaper = strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E")
 
 func markdownLink(label string, to *url.URL) string {
-	return "[" + escapeText(label) + "](" + urlEscaper.Replace(to.String()) + ")"
+	return "[" + Escape(label) + "](" + urlEscaper.Replace(to.String()) + ")"
 }
 
-func (f *file) fileLink(label, path, fragment string) string {
+// FileLink writes a link to a file, or to a fragment of it.
+func FileLink(label, path, fragment string) string {
 	rooted := "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")
 	return markdownLink(label, &url.URL{Scheme: "file", Path: rooted, Fragment: fragment})
-}
-
-// lineName names the line of a span, as seen from f.
-func (f *file) lineName(span source.Span) string {
-	return fmt.Sprintf("%s:%d", f.relative(span.File.Path), span.File.LineOf(int(span.Start)))
-}
-
-func (f *file) link(span source.Span) string {
-	return f.fileLink(f.lineName(span), span.File.Path, fmt.Sprintf("L%d", span.File.LineOf(int(span.Start))))
 }

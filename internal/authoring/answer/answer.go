@@ -1,7 +1,7 @@
 // Package answer holds the replies to an editor's questions, as plain data.
 //
 // It is the vocabulary between the code that understands templates and the code
-// that speaks the Language Server Protocol. For example, package query fills in
+// that speaks the Language Server Protocol. For example, an assistant fills in
 // a [Hover], and package lsp only translates it to the wire format. For that to
 // stay so, this package imports neither side and holds no logic.
 package answer
