@@ -204,7 +204,8 @@ func languageShape() *hcl.Shape {
 			{Name: "experiments", Notation: hcl.Expressions, Doc: "The experimental features to turn on."},
 		},
 		Blocks: []*hcl.Shape{
-			{Type: "compatible_with", Open: true, Once: true, Other: hcl.Verbatim, Doc: "The versions of each tool that may run the module."},
+			{Type: "compatible_with", Open: true, Once: true, Other: hcl.Verbatim,
+				Doc: "The versions of each tool that may run the module."},
 		},
 		Doc: "The language that the module is written in (OpenTofu)."}
 }

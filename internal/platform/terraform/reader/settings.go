@@ -41,7 +41,8 @@ func (r *moduleReader) gatherSettings(settings hcl.BlockOf, overrides bool) {
 		first, repeated := r.settings[purpose]
 		switch {
 		case repeated && !overrides && first.Type != block.Type:
-			d := model.Errorf(model.RuleStructure, block.Key, "a module cannot have both %s and %s", blockNoun(first.Type), blockNoun(block.Type))
+			d := model.Errorf(model.RuleStructure, block.Key,
+				"a module cannot have both %s and %s", blockNoun(first.Type), blockNoun(block.Type))
 			r.report(d.Note(first.Key, "the other is here"))
 		case repeated && !overrides:
 			d := model.Errorf(model.RuleStructure, block.Key, "a module may have only one such %q block", block.Type)
@@ -90,7 +91,8 @@ func (r *moduleReader) readRequirement(entry *syntax.Node, requirement *config.R
 		if address, ok := providerSource(written.Str); ok {
 			requirement.Source = address
 		} else {
-			r.errorf(model.RuleStructure, written.Span, `the source of a provider is NAMESPACE/TYPE, perhaps after a host, as in "hashicorp/aws"`)
+			r.errorf(model.RuleStructure, written.Span,
+				`the source of a provider is NAMESPACE/TYPE, perhaps after a host, as in "hashicorp/aws"`)
 		}
 	}
 	example := "[" + requirement.Name + ".west]"

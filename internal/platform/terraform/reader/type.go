@@ -60,7 +60,8 @@ func (r typeReader) read(n *syntax.Node) *convert.Type {
 	case isText(n):
 		r.reportQuoted(n)
 	default:
-		r.errorf(model.RuleParameterDef, n.Span, "this is not a type; write one such as string, list(number) or %s", typeExamples["object"])
+		r.errorf(model.RuleParameterDef, n.Span,
+			"this is not a type; write one such as string, list(number) or %s", typeExamples["object"])
 	}
 	return nil
 }
@@ -74,7 +75,8 @@ func (r typeReader) reportName(n *syntax.Node) {
 	case typeExamples[n.Text] != "":
 		r.errorf(model.RuleParameterDef, n.Span, "the type %s takes one argument, as in %s", n.Text, typeExamples[n.Text])
 	case n.Text == "optional":
-		r.errorf(model.RuleParameterDef, n.Span, "optional is only for an attribute of an object, as in object({ name = optional(string) })")
+		r.errorf(model.RuleParameterDef, n.Span,
+			"optional is only for an attribute of an object, as in object({ name = optional(string) })")
 	default:
 		names := slices.AppendSeq(slices.Collect(maps.Keys(simpleTypes)), maps.Keys(typeExamples))
 		d := model.Errorf(model.RuleParameterDef, n.Span, "unknown type %s", model.Quote(n.Text))
