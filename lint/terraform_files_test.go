@@ -168,6 +168,15 @@ func TestTerraformDeletionsAndMoves(t *testing.T) {
 	p.run().expect(0, "will be replaced")
 }
 
+func TestTerraformRootOutsideSparseCheckout(t *testing.T) {
+	p := checkout(t, liveProject)
+	p.git("sparse-checkout", "set", "modules")
+	p.run().expect(0).lacks("warning")
+	p.replaceIn("modules/disk/main.tf", "= var.zone", `= "z"`)
+	p.run().expect(0, `"module.disk.aws_ebs_volume.data" will be replaced`)
+	p.run("plan", "live").expect(0, "1 to replace")
+}
+
 func TestTerraformFilesThatGitIgnores(t *testing.T) {
 	p := checkout(t, `-- .gitignore --
 .terraform*
@@ -241,6 +250,10 @@ func TestTerraformNamedRoot(t *testing.T) {
 	p.run("plan", "live", "--var", "zone=c", "--old-parameter", "zone=b").expect(0, "will be replaced")
 	p.run("plan", "modules/disk/main.tf", "--var-file", "live/prod.tfvars").expect(0, "modules/disk with live/prod.tfvars")
 	p.run("live", "--var", "zon=c").expect(2, `"zon"`)
+	p.run("plan", "live/prod.tfvars").expect(2, "name the folder")
+	p.run("-", "--platform", "terraform").expect(2, "by their names")
+	p.write("live/a.auto.tfvars", "zone = \"c\"\n")
+	p.run("--isolated", "live/a.auto.tfvars").expect(0, "will be replaced")
 	p.run("plan", "scripts").expect(2, "is a folder")
 }
 

@@ -18,7 +18,7 @@ import (
 
 // ModuleAt returns the platform of the module that a folder of the new version is, or nil.
 func (p *Project) ModuleAt(path string) *stack.Platform {
-	if p.Snapshot.overlay[path] != nil || p.Snapshot.stamp(path).mode.IsRegular() {
+	if p.Snapshot.Exists(path) && !p.Snapshot.IsFolder(path) {
 		return nil
 	}
 	return moduleIn(p.Files, path)

@@ -109,6 +109,11 @@ func (s *Snapshot) stamp(path string) stamp {
 // Exists reports whether a path is on disk or has unsaved text.
 func (s *Snapshot) Exists(path string) bool { return s.overlay[path] != nil || s.stamp(path).exists }
 
+// IsOnlyUnsaved reports whether a path has unsaved text, and is not on disk.
+func (s *Snapshot) IsOnlyUnsaved(path string) bool {
+	return s.overlay[path] != nil && !s.stamp(path).exists
+}
+
 // IsFolder reports whether a path is a folder, or a link to one.
 func (s *Snapshot) IsFolder(path string) bool {
 	return s.overlay[path] == nil && s.stamp(path).mode.IsDir()

@@ -2,11 +2,13 @@ package job
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
 
 	"stack-lint/internal/moreslices"
+	"stack-lint/internal/platform"
 	"stack-lint/internal/source"
 	"stack-lint/internal/stack"
 	"stack-lint/internal/syntax/sniff"
@@ -88,15 +90,31 @@ func (s *Selection) firstModuleJobs() (jobs []*Job, pending []*project.Module) {
 	return jobs, pending
 }
 
-// namedModule returns the module that a named path is, or is a template of, or nil.
+// namedModule returns the module that a named path is, or is a part of, or nil.
 func (s *Selection) namedModule(path string) *project.Module {
-	if project.ModulePlatform(path) != nil && s.Project.ModuleAt(path) == nil {
+	if project.PartOfModule(path) && s.Project.ModuleAt(path) == nil {
 		path = filepath.Dir(path)
 	}
 	if s.Purpose == ForEditor && project.Downloaded(source.ListingPath(path)) {
 		return nil
 	}
 	return s.moduleIn(path)
+}
+
+// checkNamedForModules refuses a named file that cannot be what the user takes it for, where modules are folders.
+func (s *Selection) checkNamedForModules(path string) error {
+	if s.Purpose == ForEditor || s.namedModule(path) != nil {
+		return nil
+	}
+	e := s.Index.Lookup(path)
+	if s.Purpose == ForPlan && e.InFolder() {
+		return fmt.Errorf("%s holds values; name the folder of its module, and pass it with -e", s.relative(path))
+	}
+	stated := platform.Named(s.options().Platform)
+	if stated != nil && stated.Folders != nil && e == nil && s.snapshot().IsOnlyUnsaved(path) {
+		return fmt.Errorf("%s knows its files by their names, so %s needs that of a module's file", stated.Title, s.relative(path))
+	}
+	return nil
 }
 
 // moduleIn returns the module that a folder is, or nil.

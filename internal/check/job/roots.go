@@ -38,7 +38,7 @@ func (s *Selection) firstJobs() (jobs []*Job, pending []*project.Entry, err erro
 	for _, path := range s.Files {
 		switch {
 		case s.Project.ModuleAt(path) != nil:
-		case project.ModulePlatform(path) == nil && s.isNamedRoot(path):
+		case !project.PartOfModule(path) && s.isNamedRoot(path):
 			jobs = append(jobs, s.jobsFor(path, true)...)
 		case !s.options().Isolated || s.Purpose == ForEditor:
 			others = append(others, path)
@@ -109,6 +109,9 @@ func (s *Selection) checkNamedFiles() error {
 	for _, path := range s.Files {
 		if s.Project.ModuleAt(path) != nil {
 			continue
+		}
+		if err := s.checkNamedForModules(path); err != nil {
+			return err
 		}
 		_, err := s.Project.Files.Read(path)
 		// A file that is too large gets a finding.

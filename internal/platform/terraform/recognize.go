@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"stack-lint/internal/platform/terraform/reader"
 	"stack-lint/internal/source"
 	"stack-lint/internal/stack"
 	"stack-lint/internal/syntax/sniff"
@@ -14,7 +15,7 @@ import (
 // This file tells discovery what Terraform's files are, by their names and by the habits of the people who name them.
 
 var folders = stack.Folders{
-	IsTemplate: isConfigurationFile,
+	IsTemplate: reader.IsModuleFile,
 	Calls:      scanCalls,
 	Outline:    scanOutline,
 	UseOf:      useOfVariablesFile,
@@ -29,23 +30,12 @@ var folders = stack.Folders{
 // recognize goes by the name, as Terraform does. A file of backend settings has the ending of a variables file.
 func recognize(f *sniff.File) sniff.Class {
 	switch {
-	case isConfigurationFile(f.Path):
+	case reader.IsModuleFile(f.Path):
 		return sniff.Class{Kind: sniff.Template}
 	case isVariablesFile(f.Path):
 		return sniff.Class{Kind: sniff.Environment, Doubtful: looksLikeBackendSettings(f.File)}
 	}
 	return sniff.Class{}
-}
-
-// isConfigurationFile takes any letter case, so that the reader can say that Terraform passes over M.TF. It is false
-// for a hidden file.
-func isConfigurationFile(path string) bool {
-	extension := filepath.Ext(path)
-	if strings.EqualFold(extension, ".json") {
-		extension = filepath.Ext(strings.TrimSuffix(path, extension))
-	}
-	isOurs := strings.EqualFold(extension, ".tf") || strings.EqualFold(extension, ".tofu")
-	return isOurs && !strings.HasPrefix(filepath.Base(path), ".")
 }
 
 func isVariablesFile(path string) bool {

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"stack-lint/internal/platform/terraform/reader"
 	"stack-lint/internal/source"
 	"stack-lint/internal/stack"
 	"stack-lint/internal/syntax"
@@ -31,7 +32,7 @@ func scanCalls(file *source.File) (dirs []string) {
 }
 
 func scanOutline(file *source.File) (outline stack.Outline) {
-	setsValues := !isConfigurationFile(file.Path)
+	setsValues := !reader.IsModuleFile(file.Path)
 	for item := range itemsOf(file) {
 		switch {
 		case item.depth == 0 && setsValues:
@@ -65,7 +66,7 @@ func itemsOf(file *source.File) iter.Seq[scannedItem] {
 func jsonItems(file *source.File) iter.Seq[scannedItem] {
 	var items []scannedItem
 	for _, top := range jsonPairs(syntax.Parse(file, syntax.Verbatim).Root) {
-		if !isConfigurationFile(file.Path) {
+		if !reader.IsModuleFile(file.Path) {
 			items = append(items, scannedItem{name: top.Name})
 			continue
 		}

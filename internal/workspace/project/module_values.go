@@ -18,13 +18,15 @@ type moduleValues struct {
 	owners map[*Entry][]*Module
 	// owned is sorted by path.
 	owned map[*Module][]*Entry
+	// rootsUnder remembers the answers of Index.rootsUnder.
+	rootsUnder map[string][]*Module
 }
 
 func (idx *Index) moduleValues() *moduleValues {
 	if idx.values != nil {
 		return idx.values
 	}
-	idx.values = &moduleValues{owners: map[*Entry][]*Module{}, owned: map[*Module][]*Entry{}}
+	idx.values = &moduleValues{owners: map[*Entry][]*Module{}, owned: map[*Module][]*Entry{}, rootsUnder: map[string][]*Module{}}
 	for _, env := range idx.ModuleFiles {
 		if env.Kind != sniff.Environment {
 			continue
@@ -96,6 +98,7 @@ func (idx *Index) fittingModules(env *Entry, names []string, declares func(*Modu
 		// A file that could be another tool's must fit in full.
 		return m.Platform == env.Platform && (count == len(names) || !env.Doubtful && count >= least)
 	}
+	folded := foldName(env.File.Path)
 	dir := filepath.Dir(env.File.Path)
 	for level := 0; level <= mostLevelsUp && source.Within(idx.Root, dir); level++ {
 		own := idx.modules[dir]
@@ -105,10 +108,9 @@ func (idx *Index) fittingModules(env *Entry, names []string, declares func(*Modu
 		if own != nil && level == 0 {
 			return nil
 		}
-		roots := moreslices.Filter(idx.modulesUnder(dir), func(m *Module) bool {
-			return fits(m, 1) && idx.IsRootModule(m) && !idx.isSampleOf(m, &Module{Dir: dir})
-		})
-		if named := namedBy(env, roots); named != nil {
+		roots := idx.rootsUnder(dir)
+		mayBeNamed := func(m *Module) bool { return strings.Contains(folded, m.foldedName) && fits(m, 1) }
+		if named := namedBy(env, moreslices.Filter(roots, mayBeNamed)); named != nil {
 			return named
 		}
 		roots = moreslices.Filter(roots, func(m *Module) bool { return fits(m, len(names)/2+1) })
@@ -123,21 +125,27 @@ func (idx *Index) fittingModules(env *Entry, names []string, declares func(*Modu
 	return nil
 }
 
-func (idx *Index) modulesUnder(dir string) (modules []*Module) {
-	for _, e := range within(idx.ModuleFiles, dir) {
-		if m := idx.modules[filepath.Dir(e.File.Path)]; m != nil && m.Files[0] == e {
-			modules = append(modules, m)
-		}
+// rootsUnder returns the root modules in and under a folder, but for samples.
+func (idx *Index) rootsUnder(dir string) []*Module {
+	roots, known := idx.values.rootsUnder[dir]
+	if !known {
+		roots = moreslices.Filter(idx.Modules(), func(m *Module) bool {
+			return source.Within(dir, m.Dir) && idx.IsRootModule(m) && !idx.isSampleOf(m, &Module{Dir: dir})
+		})
+		idx.values.rootsUnder[dir] = roots
 	}
-	return modules
+	return roots
+}
+
+// foldName evens out the ways in which people spell one name.
+func foldName(name string) string {
+	return strings.ReplaceAll(strings.ToLower(filepath.ToSlash(name)), "_", "-")
 }
 
 // namedBy returns those of some modules that an environment's path names best, going by the parts in which the paths
 // differ. So vars/prod/network.tfvars is for stacks/prod/network rather than for stacks/dev/network.
 func namedBy(env *Entry, modules []*Module) (best []*Module) {
-	steps := func(path string) []string {
-		return strings.Split(strings.ReplaceAll(strings.ToLower(filepath.ToSlash(path)), "_", "-"), "/")
-	}
+	steps := func(path string) []string { return strings.Split(foldName(path), "/") }
 	stem, _, _ := strings.Cut(filepath.Base(env.File.Path), ".")
 	most := 0
 	for _, m := range modules {

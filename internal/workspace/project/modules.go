@@ -22,6 +22,8 @@ type Module struct {
 	// Files are sorted, and there is at least one.
 	Files []*Entry
 
+	// foldedName is the foldName of the folder's own name.
+	foldedName string
 	// declared remembers the answers of Declares.
 	declared map[string]bool
 }
@@ -37,6 +39,12 @@ func ModulePlatform(path string) *stack.Platform {
 		}
 	}
 	return nil
+}
+
+// PartOfModule reports whether a file is read with the module in its folder without being named.
+func PartOfModule(path string) bool {
+	p := PlatformByName(source.NewFile(path, ""))
+	return p != nil && (p.Folders.IsTemplate(path) || p.Folders.UseOf(filepath.Base(path)) == stack.Automatic)
 }
 
 // Downloaded reports whether a path lies where a tool keeps other people's modules.
@@ -94,6 +102,7 @@ type moduleTables struct {
 	ModuleFiles []*Entry
 
 	modules map[string]*Module
+	sorted  []*Module
 	// callers and linked are filled in by relateModules. linked is the set of the files that are the target of a link.
 	callers map[string][]*Module
 	linked  map[string]bool
@@ -108,7 +117,7 @@ func (t *moduleTables) addModuleFile(e *Entry) {
 	}
 	dir := filepath.Dir(e.File.Path)
 	if t.modules[dir] == nil {
-		t.modules[dir] = &Module{Dir: dir, Platform: e.Platform}
+		t.modules[dir] = &Module{Dir: dir, Platform: e.Platform, foldedName: foldName(filepath.Base(dir))}
 	}
 	t.modules[dir].Files = append(t.modules[dir].Files, e)
 }
@@ -130,8 +139,13 @@ func (idx *Index) ModuleOf(dir string, paths []string) *Module {
 	return unlisted.modules[dir]
 }
 
-// Modules returns all the modules, sorted.
-func (idx *Index) Modules() []*Module { return slices.SortedFunc(maps.Values(idx.modules), byDir) }
+// Modules returns all the modules, sorted. The list must not be changed.
+func (idx *Index) Modules() []*Module {
+	if idx.sorted == nil {
+		idx.sorted = slices.SortedFunc(maps.Values(idx.modules), byDir)
+	}
+	return idx.sorted
+}
 
 func byDir(a, b *Module) int { return strings.Compare(a.Dir, b.Dir) }
 
