@@ -33,11 +33,11 @@ def terraform_names(metadata: dict[str, Any]) -> dict[str, str]:
 
 
 def prefix_of(name: str, terraform_name: str) -> str | None:
-    """Return the words of Terraform's name that come before Pulumi's, if it ends in that."""
+    """Return the words of Terraform's name that come before Pulumi's, if there are any and it ends in that."""
     words = terraform_name.split("_")
-    for length in range(len(words)):
+    for length in range(1, len(words)):
         if "".join(words[length:]) == fold(name):
-            return "_".join(words[:length]) or "-"
+            return "_".join(words[:length])
     return None
 
 

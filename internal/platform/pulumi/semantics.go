@@ -6,6 +6,7 @@ import (
 	"stack-lint/internal/model"
 	"stack-lint/internal/platform/pulumi/packages"
 	"stack-lint/internal/platform/pulumi/program"
+	"stack-lint/internal/stack"
 	"stack-lint/internal/stack/eval"
 	"stack-lint/internal/stack/plan"
 	"stack-lint/internal/types/conform"
@@ -24,6 +25,7 @@ var _ interface {
 	eval.Replacer
 	plan.RenameAdviser
 	plan.RenameFixer
+	stack.PartlyRead
 } = semantics{}
 
 func (semantics) Merge(
@@ -110,14 +112,17 @@ func hideSecrets(s *eval.Stack, v *value.Value) *value.Value {
 // Replaces implements eval.Replacer: a replacement is made from the properties as they are written.
 func (semantics) Replaces(r *eval.Resource) bool { return plan.Replaces(r, updates{}) }
 
-// Unread lists a program that cannot be read because a command writes it.
+// Unread implements stack.PartlyRead: it lists a program that is not written in YAML, in either version.
 func (semantics) Unread(s *eval.Stack) []model.Unexamined {
-	compiler := program.ProjectOf(s.Template).Compiler
-	if !compiler.Valid() {
-		return nil
+	if at := program.ProjectOf(s.Template).Foreign; at.Valid() {
+		const why = "a compiler or another language gives this program, so what an edit does is not known"
+		return []model.Unexamined{model.UnexaminedAt(at, "", why)}
 	}
-	const why = "a compiler writes this program, and it is not run, so what an edit does is not known"
-	return []model.Unexamined{model.UnexaminedAt(compiler, "", why)}
+	if old := s.Previous(); old != nil && program.ProjectOf(old.Template).Foreign.Valid() {
+		const why = "a compiler or another language gave the old program, so what becomes of its resources is not known"
+		return []model.Unexamined{model.UnexaminedAt(s.Template.Version, "", why)}
+	}
+	return nil
 }
 
 func (semantics) Coercion(*eval.Stack) conform.Coercion { return program.Coercion() }

@@ -147,7 +147,11 @@ func bridgedTokens(pkg string) (tokens []string) {
 		switch {
 		case len(words) < 2 || words[0] == "#" || strings.Contains(words[0], "."):
 		case !strings.Contains(words[0], ":"):
-			modules[fold(words[1])] = words[0]
+			for _, prefix := range words[1:] {
+				if modules[fold(prefix)] == "" || prefix == words[0] {
+					modules[fold(prefix)] = words[0]
+				}
+			}
 		case b.resources()[fold(words[1])] != "":
 			tokens = append(tokens, pkg+":"+words[0])
 			listed[b.resources()[fold(words[1])]] = true

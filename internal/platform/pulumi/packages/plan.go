@@ -82,6 +82,12 @@ func Examines(t *schema.Type, path []string) bool {
 	return !lacksMarks(t) || t.EffectOf(path) >= schema.Replace
 }
 
+// updatedAssets gives the arguments that take an asset and upload it in place. Terraform's catalogue cannot tell that,
+// since they name a file.
+var updatedAssets = map[string]string{
+	"aws_lambda_function": "filename", "aws_s3_bucket_object": "source", "aws_s3_object": "source",
+}
+
 // plan asks the origin's rules, and returns also the differences that they know nothing of.
 func (o *origin) plan(change schema.Change) (impacts []schema.Impact, rest []schema.Difference) {
 	translated := schema.Change{Old: o.view(change.Old), New: o.view(change.New)}
@@ -99,6 +105,9 @@ func (o *origin) plan(change schema.Change) (impacts []schema.Impact, rest []sch
 		own, isDifference := ownPaths[strings.Join(impact.Path, "\x00")]
 		if !isDifference {
 			own = o.ownPath(impact.Path)
+		}
+		if impact.Effect == schema.MayReplace && slices.Equal(impact.Path, schema.Path{updatedAssets[o.source.Name]}) {
+			continue
 		}
 		impact.Path = own
 		impact.Reason = snakeCase().ReplaceAllStringFunc(impact.Reason, camel)

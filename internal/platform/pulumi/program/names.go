@@ -8,16 +8,18 @@ import (
 	"sync"
 
 	"stack-lint/internal/source"
+	"stack-lint/internal/syntax"
 )
 
 // Extensions are the endings of a project's and a stack's file.
 var Extensions = []string{".yaml", ".yml", ".json"}
 
 // runsYAML matches "runtime: yaml", and the longer form in which "name: yaml" stands under that key.
+// It also matches the usual misspellings, which are then reported.
 var runsYAML = sync.OnceValue(func() *regexp.Regexp {
-	const yaml = `["']?yaml["']?\s*(?:[,}#]|$)`
+	const yaml = `["']?(?i:ya?ml)["']?\s*(?:[,}#]|$)`
 	const key = `(?:^|[{,]\s*|^\s+")["']?runtime["']?\s*:`
-	const below = `(?:[^\n]*\n(?:[ \t#][^\n]*\n|\r?\n)*?[ \t]+|\s*\{(?:[^}]|\{[^}]*\})*?)["']?name["']?\s*:\s*`
+	const below = `(?:[^\n]*\n(?:[ \t#][^\n]*\n|\n)*?[ \t]+|\s*\{(?:[^}]|\{[^}]*\})*?)["']?name["']?\s*:\s*`
 	return regexp.MustCompile(`(?m)` + key + `(?:\s*|` + below + `)` + yaml)
 })
 
@@ -30,9 +32,20 @@ func stem(path string) string {
 	return strings.TrimSuffix(name, filepath.Ext(name))
 }
 
-// IsProject reports whether a decoded file is that of a project in YAML. It needs no valid syntax.
+// IsProjectName reports whether a path is that of a project's file, in whatever language.
+func IsProjectName(path string) bool { return stem(path) == "Pulumi" }
+
+// IsProject reports whether a decoded file is that of a project in YAML. It needs no valid syntax. One that has resources
+// but names no runtime counts too, so that the slip is reported.
 func IsProject(f *source.File) bool {
-	return stem(f.Path) == "Pulumi" && runsYAML().MatchString(f.Text)
+	if !IsProjectName(f.Path) {
+		return false
+	}
+	if runsYAML().MatchString(strings.ReplaceAll(f.Text, "\r", "\n")) {
+		return true
+	}
+	keys := slices.Collect(syntax.Sniff(f.Text))
+	return slices.Contains(keys, "resources") && !slices.Contains(keys, "runtime")
 }
 
 // StackName returns "dev" for the path of Pulumi.dev.yaml, and "" for a file that is no stack's.

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"path/filepath"
@@ -29,8 +30,8 @@ type Project struct {
 	DeletesFirst bool
 	// ComputedAliases names the resources whose aliases are not all written out.
 	ComputedAliases []string
-	// Compiler is where the project names a command that writes the program, if it does.
-	Compiler source.Span
+	// Foreign is set if the program is not written in YAML: it is where the project names a compiler or another runtime.
+	Foreign source.Span
 	// secrets are the places of the values that are declared secret.
 	secrets []source.Span
 }
@@ -103,16 +104,13 @@ func (r *reader) readProject(root *syntax.Node, files load.Files) {
 	if description := top.node("description"); description != nil {
 		m.Description = description.Text
 	}
-	if runtime := top.pair("runtime"); runtime != nil {
-		m.Version = runtime.Key
-	}
+	r.readRuntime(top.pair("runtime"))
 	if main := top.node("main"); main.Is(syntax.String) {
 		r.project.Folder = filepath.Join(r.project.Root, filepath.FromSlash(main.Text))
 	}
 	r.readConfig(top.pair("config"), false)
 
-	if compiler := top.node("runtime").Get("options").Pair("compiler"); compiler != nil {
-		r.project.Compiler = compiler.Key
+	if r.project.Foreign.Valid() {
 		m.Incomplete = true
 		return
 	}
@@ -130,6 +128,25 @@ func (r *reader) readProject(root *syntax.Node, files load.Files) {
 		m.Incomplete = true
 	default:
 		m.Incomplete = true
+	}
+}
+
+func (r *reader) readRuntime(runtime *syntax.Pair) {
+	r.module.Version = r.module.Doc.File.Line(1)
+	if runtime == nil {
+		r.errorf(model.RuleVersion, r.module.Version, `the project needs "runtime: yaml"`)
+		return
+	}
+	r.module.Version = runtime.Key
+	name := cmp.Or(runtime.Value.Get("name"), runtime.Value)
+	switch compiler := runtime.Value.Get("options").Pair("compiler"); {
+	case compiler != nil:
+		r.project.Foreign = compiler.Key
+	case name.Text == "yaml":
+	case strings.EqualFold(name.Text, "yaml") || strings.EqualFold(name.Text, "yml"):
+		r.report(model.Errorf(model.RuleVersion, name.Span, `the runtime is spelt "yaml"`).Replacing(name.Text, "yaml", true))
+	default:
+		r.project.Foreign = runtime.Key
 	}
 }
 

@@ -32,6 +32,7 @@ func (Reader) Environment(path string, files load.Files) (*model.EnvironmentFile
 		return file, nil
 	}
 	deployment := &model.Deployment{At: doc.File.Line(1), Templates: []string{project.File.Path}, Lenient: true}
+	deployment.StackName = value.NewString(StackName(path)).At(deployment.At)
 	own := &Project{}
 	if name := project.Root.Get("name"); name != nil {
 		own.Name = value.NewString(name.Text)
@@ -136,8 +137,9 @@ type Stack struct {
 	// config has the values by key: those of the project's own namespace without it, and the others with theirs.
 	config     value.MapBuilder
 	parameters []value.Field
-	// hasFile is set if there is a stack's file, and isPartial if that does not tell all the values.
-	hasFile, isPartial bool
+	// hasFile is set if there is a stack's file, isPartial if that does not tell all the values, and isBroken if that
+	// is for a fault.
+	hasFile, isPartial, isBroken bool
 	// secrets are the places of all that must not be shown.
 	secrets []source.Span
 
@@ -186,6 +188,7 @@ func Merge(files []*model.EnvironmentFile, m *model.Module, report func(model.Di
 
 func (s *Stack) add(file *model.EnvironmentFile, project *Project) {
 	s.hasFile = true
+	s.isBroken = s.isBroken || file.Broken
 	s.isPartial = s.isPartial || file.Broken || file.Doc.Root.Get("environment") != nil
 	if name := StackName(file.Doc.File.Path); name != "" {
 		s.Name = value.NewString(name)
@@ -222,6 +225,9 @@ func (s *Stack) Secrets() []source.Span { return s.secrets }
 
 // Settings returns the settings of a package's default provider.
 func (s *Stack) Settings(pkg string) *value.Value {
+	if s.isBroken {
+		return value.Of(value.Failed)
+	}
 	var fields []value.Field
 	for _, field := range s.config.Map().Fields {
 		if namespace, name, ok := strings.Cut(field.Name, ":"); ok && namespace == pkg {
