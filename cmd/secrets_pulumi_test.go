@@ -95,7 +95,7 @@ func callingResources(t *testing.T) string {
 	random := rand.New(rand.NewPCG(*seed, 0))
 	var lines []string
 	add := func(sink string, expression any) {
-		text, _ := json.Marshal(fillHoles(expression, func(hole string) any { return "${" + hole[1:] + "}" })) // it came from JSON
+		text, _ := json.Marshal(fillHoles(expression, func(hole string) any { return "${" + hole[1:] + "}" }))
 		lines = append(lines, fmt.Sprintf("  r%d: %s\n", len(lines), fmt.Sprintf(sink, text)))
 	}
 	for _, sink := range programSinks {
@@ -159,7 +159,8 @@ func TestNoSlipInAProgramGivesASecretAway(t *testing.T) {
 		"broken call":    {"variables:\n  text: {fn::secret: @}}\n" + uses, "{}"},
 		"secret input":   {"resources:\n  thing: {type: \"mock:Thing\", properties: {code: @, size: big}}\n", "{}"},
 		"no schema":      {"resources:\n  thing: {type: \"other:Thing\", properties: {password: @}}\n", "{}"},
-		"setting":        {"resources:\n  thing: {type: \"other:Thing\"}\n", "config:\n  other:apiKey: @\n  other:region: {secure: @}\n"},
+		"setting": {"resources:\n  thing: {type: \"other:Thing\"}\n",
+			"config:\n  other:apiKey: @\n  other:region: {secure: @}\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

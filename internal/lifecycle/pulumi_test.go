@@ -23,7 +23,8 @@ func programTrial(title, before, after string) trial {
 		"fixed": {"type": "integer", "willReplaceOnChanges": true},
 		"uses": {"type": "string", "willReplaceOnChanges": true},
 		"free": {"type": "integer"}}}`
-	types, _ := packages.Open(fmt.Sprintf(`{"name": "mock", "resources": {%q: %s, %q: %[2]s}}`, mockKinds[0], resource, mockKinds[1]))
+	types, _ := packages.Open(fmt.Sprintf(`{"name": "mock", "resources": {%q: %s, %q: %[2]s}}`, mockKinds[0], resource,
+		mockKinds[1]))
 	return trial{
 		Title: title, Template: "Pulumi.yaml", platform: "pulumi", types: types,
 		Before: map[string]string{"Pulumi.yaml": before}, After: map[string]string{"Pulumi.yaml": after},

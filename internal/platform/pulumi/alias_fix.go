@@ -3,6 +3,7 @@ package pulumi
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -66,8 +67,9 @@ var plainText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile
 // writeEntries writes each entry of an alias, in JSON if need be.
 func writeEntries(alias [][2]string, isJSON bool) (written []string) {
 	for _, entry := range alias {
-		key, text := entry[0], entry[1]
-		isKeyword := strings.EqualFold(text, "true") || strings.EqualFold(text, "false") || strings.EqualFold(text, "null")
+		key := entry[0]
+		text := entry[1]
+		isKeyword := slices.Contains([]string{"true", "false", "null"}, strings.ToLower(text))
 		if key != "noParent" && (isJSON || isKeyword || !plainText().MatchString(text)) {
 			text = strconv.Quote(text)
 		}

@@ -51,7 +51,8 @@ func (semantics) Check(r *eval.Resource) {
 		}
 	}
 	if len(program.Ancestry(r)) == program.LongestAncestry {
-		d := model.Errorf(model.RuleInputLimit, details.OptionSpan("parent"), "parents nest %d deep or more", program.LongestAncestry)
+		d := model.Errorf(model.RuleInputLimit, details.OptionSpan("parent"),
+			"parents nest %d deep or more", program.LongestAncestry)
 		r.Report(model.Fault{Diagnostic: d})
 	}
 	for _, path := range r.IgnoredPaths() {
@@ -121,7 +122,8 @@ func (o option) checkAliases(v *value.Value) {
 		return
 	}
 	if program.DefinitionOf(o.resource.Definition).Options[o.name].IsCall() {
-		d := model.Errorf(model.RuleStructure, o.at.FirstLine(), "Pulumi ignores aliases unless the list is written out here")
+		d := model.Errorf(model.RuleStructure, o.at.FirstLine(),
+			"Pulumi ignores aliases unless the list is written out here")
 		o.resource.Report(model.Fault{Diagnostic: d.As(model.Warning)})
 	}
 	for _, item := range v.Parts() {
@@ -151,7 +153,8 @@ func checkPath(r *eval.Resource, option string, written model.WrittenPath) {
 		case p == nil || p.Fields != nil && isItem || p.Kind == schema.List && !isItem && len(p.Also) > 0:
 			return
 		case p.Kind == schema.List && !isItem:
-			d := model.Errorf(model.RuleUnknownProperty, written.Span, "%s has no effect here: %s is a list, so write %[2]s[*]",
+			d := model.Errorf(model.RuleUnknownProperty, written.Span,
+				"%s has no effect here: %s is a list, so write %[2]s[*]",
 				option, model.PropertyPath(written.Path[:i]))
 			r.Report(model.Fault{Diagnostic: d.As(model.Warning)})
 			return
@@ -160,7 +163,8 @@ func checkPath(r *eval.Resource, option string, written model.WrittenPath) {
 		case p.Fields[step] != nil:
 			p = p.Fields[step]
 		default:
-			d := model.Errorf(model.RuleUnknownProperty, model.Within(written.Span, step), "%s has no effect here: %s has no property %s",
+			d := model.Errorf(model.RuleUnknownProperty, model.Within(written.Span, step),
+				"%s has no effect here: %s has no property %s",
 				option, r.TypeName.Str, model.Quote(model.PropertyPath(written.Path[:i+1])))
 			d = d.As(model.Warning).Suggest(step, maps.Keys(p.Fields))
 			// The provider may apply it to an output.

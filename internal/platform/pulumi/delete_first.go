@@ -22,7 +22,8 @@ const deleteFirst = "deleteBeforeReplace"
 // The engine does so whether or not that output changes.
 func amendDeleteFirst(v *plan.Verdict) {
 	for _, need := range v.After.Needs {
-		if need.On.Type() == nil || !program.ProjectOf(v.After.Stack.Template).DeletesFirst && !packages.IsBridged(need.On.Type()) {
+		t := need.On.Type()
+		if t == nil || !program.ProjectOf(v.After.Stack.Template).DeletesFirst && !packages.IsBridged(t) {
 			continue
 		}
 		other, effect := lossOf(v, need.On)
@@ -38,7 +39,8 @@ func amendDeleteFirst(v *plan.Verdict) {
 		if effect < schema.MayReplace || effect == schema.MayReplace && v.Action >= plan.MayReplace {
 			continue
 		}
-		message := fmt.Sprintf("%s reads %s, which %s deleted before it is replaced", path[0], model.Quote(need.On.Address), verb)
+		message := fmt.Sprintf("%s reads %s, which %s deleted before it is replaced", path[0],
+			model.Quote(need.On.Address), verb)
 		v.Force(effect, message, other.PassedOn(need.Span)).Property = deleteFirst
 		if effect == schema.Replace {
 			return

@@ -47,7 +47,8 @@ func amendIdentity(v *plan.Verdict) (isAnother bool) {
 	newProject := program.ProjectOf(v.After.Stack.Template).Name
 	namesProject := slices.ContainsFunc(aliases, func(alias program.Alias) bool { return alias.Project == oldProject })
 	if newProject != nil && oldProject != "" && oldProject != newProject.Str && !namesProject {
-		c := v.Force(schema.MayReplace, "the project's name changes, and every URN with it", &plan.Origin{Edit: newProject.Span})
+		c := v.Force(schema.MayReplace,
+			"the project's name changes, and every URN with it", &plan.Origin{Edit: newProject.Span})
 		c.Remedy = `move each stack with "pulumi stack rename"`
 	}
 	isOld := func(alias program.Alias) bool { return alias.URN == was }
@@ -88,7 +89,8 @@ func identityChange(v *plan.Verdict) (message string, origin *plan.Origin) {
 	newName := program.DefinitionOf(v.After.Definition).Name
 	here := &plan.Origin{Edit: v.After.Span}
 	if oldName.Str != newName.Str {
-		message = fmt.Sprintf("its name changes from %s to %s, and its URN with it", model.Quote(oldName.Str), model.Quote(newName.Str))
+		message = fmt.Sprintf("its name changes from %s to %s, and its URN with it", model.Quote(oldName.Str),
+			model.Quote(newName.Str))
 		return message, cmp.Or(v.Blame(oldName, newName), here)
 	}
 	before := program.Ancestry(v.Before)

@@ -44,7 +44,9 @@ func recognize(f *sniff.File) sniff.Class {
 	case program.IsProject(f.File):
 		return sniff.Class{Kind: sniff.Template, Scope: filepath.Dir(f.Path)}
 	case program.StackName(f.Path) != "":
-		return sniff.Class{Kind: sniff.Environment, Deploys: true, Doubtful: true, Scope: filepath.Dir(filepath.Dir(f.Path))}
+		// With stackConfigDir, the project is in a folder above.
+		scope := filepath.Dir(filepath.Dir(f.Path))
+		return sniff.Class{Kind: sniff.Environment, Deploys: true, Doubtful: true, Scope: scope}
 	}
 	return sniff.Class{}
 }

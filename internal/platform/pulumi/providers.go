@@ -28,7 +28,8 @@ func providerOf(r *eval.Resource, pkg string) *value.Value {
 			offered = append(offered, list.Items...)
 		}
 		for _, candidate := range offered {
-			if provider := program.Referent(r.Stack, candidate); provider != nil && packages.PackageOf(provider.TypeName.Str) == pkg {
+			provider := program.Referent(r.Stack, candidate)
+			if provider != nil && packages.PackageOf(provider.TypeName.Str) == pkg {
 				return candidate
 			}
 		}
@@ -61,7 +62,8 @@ func amendProvider(v *plan.Verdict) {
 	}
 	if !before.Is(value.Map) || !after.Is(value.Map) {
 		d := value.Difference{Before: before, After: after, Uncertain: true}
-		v.Add(v.KeyCause("provider", d, schema.Impact{Effect: schema.MayReplace, Reason: "may be set up for another place"}))
+		v.Add(v.KeyCause("provider", d,
+			schema.Impact{Effect: schema.MayReplace, Reason: "may be set up for another place"}))
 		return
 	}
 	provider, _ := program.StackOf(v.After.Stack).Type(v.After.Stack.Types, packages.ProviderPrefix+pkg)
@@ -70,7 +72,8 @@ func amendProvider(v *plan.Verdict) {
 		names[name] = true
 	}
 	for _, name := range slices.Sorted(maps.Keys(names)) {
-		d := value.Difference{Path: []string{name}, Before: setting(provider, before, name), After: setting(provider, after, name)}
+		d := value.Difference{Path: []string{name}, Before: setting(provider, before, name),
+			After: setting(provider, after, name)}
 		sameness := v.Comparer().Compare(d.Before, d.After)
 		effect := provider.EffectOf(d.Path)
 		if sameness == value.Same || !dependsOnSetting(v.After, name, effect) {
@@ -78,7 +81,8 @@ func amendProvider(v *plan.Verdict) {
 		}
 		// What no file sets may come from the machine, as AWS_REGION does.
 		d.Uncertain = sameness == value.Maybe
-		impact := schema.Impact{Effect: effect, Uncertain: d.Before == nil || d.After == nil, Reason: "decides where it is"}
+		impact := schema.Impact{Effect: effect, Uncertain: d.Before == nil ||
+			d.After == nil, Reason: "decides where it is"}
 		c := v.KeyCause("provider", d, impact)
 		if edit := v.Edited(program.DefinitionOf(v.After.Definition).OptionSpan("provider")); edit != nil {
 			c.Locate(edit)

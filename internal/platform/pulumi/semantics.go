@@ -60,7 +60,8 @@ func (semantics) Resolve(r *eval.Resource) model.Resolution {
 	t, exists := program.StackOf(r.Stack).Type(r.Stack.Types, written.Str)
 	if !exists {
 		pkg := packages.PackageOf(written.Str)
-		d := model.Errorf(model.RuleUnknownType, written.Span, "the package %s has no resource type %s", pkg, model.Quote(written.Str))
+		d := model.Errorf(model.RuleUnknownType, written.Span,
+			"the package %s has no resource type %s", pkg, model.Quote(written.Str))
 		d = d.Suggest(written.Str, slices.Values(packages.ResourceNames(r.Stack.Types, pkg)))
 		r.Report(model.Fault{Diagnostic: d})
 	}

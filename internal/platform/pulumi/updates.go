@@ -50,7 +50,8 @@ func followsNewInput(v *plan.Verdict, d value.Difference) bool {
 	name := d.Before.Term.Args[0].Str
 	isRead := func(hop value.Hop) bool { return hop.Kind == value.ReadAttribute && hop.Name == source.Name+"."+name }
 	return source != nil && slices.ContainsFunc(d.After.Hops(), isRead) &&
-		slices.ContainsFunc(v.Of(source).Causes, func(c plan.Cause) bool { return c.Property == name && c.Effect >= schema.Replace })
+		slices.ContainsFunc(v.Of(source).Causes,
+			func(c plan.Cause) bool { return c.Property == name && c.Effect >= schema.Replace })
 }
 
 // Amend applies the options, which are read from the new version. Only protection and retention need the old one.
@@ -84,7 +85,8 @@ func (updates) Amend(v *plan.Verdict) {
 // AmendRemoval goes by the old version's options, which are what the state has.
 func (updates) AmendRemoval(v *plan.Verdict) {
 	if v.Action == plan.Delete && mayTakeOver(v.Top()) {
-		v.Explain("it is no longer in the program, unless an alias that is not known names it", &plan.Origin{Edit: v.Leading().Edit}, false)
+		v.Explain("it is no longer in the program, unless an alias that is not known names it",
+			&plan.Origin{Edit: v.Leading().Edit}, false)
 	}
 	if now := v.Top().Resources.Get(v.Before.Name); now != nil && isReadBack(v.Before, now) {
 		v.Explain(`it is now only read, so it is deleted unless "get" has its id`, &plan.Origin{Edit: now.Span}, false)
@@ -120,7 +122,8 @@ func amendReplaceOn(v *plan.Verdict) {
 	for _, d := range (updates{}).Postpone(v, v.Differences()) {
 		isListed := slices.ContainsFunc(paths, func(listed model.WrittenPath) bool { return changesAt(d, listed.Path) })
 		property := model.PropertyPath(d.Path)
-		isExplained := slices.ContainsFunc(v.Causes, func(c plan.Cause) bool { return c.Property == property && c.Effect == schema.Replace })
+		isExplained := slices.ContainsFunc(v.Causes,
+			func(c plan.Cause) bool { return c.Property == property && c.Effect == schema.Replace })
 		if isListed && !isExplained {
 			v.Drop(func(c plan.Cause) bool { return c.Property == property })
 			v.Add(v.DifferenceCause(d, schema.Impact{Effect: schema.Replace, Reason: "is listed in replaceOnChanges"}))
@@ -216,7 +219,8 @@ func whyUnseen(before, after *eval.Resource) string {
 	advice := fmt.Sprintf(`; save the output of "pulumi package get-schema %s" in .stack-lint/schemas`, pkg)
 	name := model.Quote(after.Address)
 	if packages.SourceOf(t) == packages.None {
-		return fmt.Sprintf("%s has the type %s, which has no schema here, so what the edit does to it is not known%s", name, t.Name, advice)
+		return fmt.Sprintf("%s has the type %s, which has no schema here, so what the edit does to it is not known%s",
+			name, t.Name, advice)
 	}
 	differences := new(value.Comparer).Diff(before.Properties(), after.Planned())
 	if !slices.ContainsFunc(differences, func(d value.Difference) bool { return !packages.Examines(t, d.Path) }) {

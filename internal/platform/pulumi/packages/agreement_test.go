@@ -105,10 +105,12 @@ func TestDerivedTypesAgreeWithSchemas(t *testing.T) {
 				if ours == nil {
 					continue
 				}
-				kinds.count(ours.Kind == p.Kind || ours.Kind == schema.Number || slices.Contains(ours.Also, p.Kind), where)
+				kinds.count(ours.Kind == p.Kind || ours.Kind == schema.Number ||
+					slices.Contains(ours.Also, p.Kind), where)
 				if file.hasMarks() {
 					path := schema.Path{name}
-					marks.count((own.EffectOf(path) == schema.Replace) == (derived.EffectOf(path) == schema.Replace), where)
+					marks.count((own.EffectOf(path) == schema.Replace) == (derived.EffectOf(path) == schema.Replace),
+						where)
 				}
 			}
 		}

@@ -59,7 +59,8 @@ func TestAFileAnswersToEverySpelling(t *testing.T) {
 
 func TestEveryListedTokenHasAType(t *testing.T) {
 	tokens := Catalog().Types()
-	for _, token := range []string{"aws:s3:Bucket", "aws:rds:Instance", "gcp:sql:DatabaseInstance", "aws-native:ec2:Vpc"} {
+	usual := []string{"aws:s3:Bucket", "aws:ec2:Vpc", "gcp:sql:DatabaseInstance", "aws-native:ec2:Vpc"}
+	for _, token := range usual {
 		if !slices.Contains(tokens, token) {
 			t.Errorf("%s is not listed", token)
 		}
@@ -97,7 +98,8 @@ func BenchmarkOpen(b *testing.B) {
 		properties = append(properties, fmt.Sprintf(property, i))
 	}
 	for i := range 2050 {
-		resources = append(resources, fmt.Sprintf(`"big:index:R%d": {"inputProperties": {%s}}`, i, strings.Join(properties, ",\n")))
+		resources = append(resources,
+			fmt.Sprintf(`"big:index:R%d": {"inputProperties": {%s}}`, i, strings.Join(properties, ",\n")))
 	}
 	text := `{"name": "big", "resources": {` + strings.Join(resources, ",\n") + "}}"
 	b.SetBytes(int64(len(text)))

@@ -127,12 +127,14 @@ func (o *origin) reconcile(change schema.Change, impacts []schema.Impact) []sche
 	marked := new(schema.Catalog).PlanChange(change)
 	for i, impact := range impacts {
 		path, _, _ := o.sourcePath(impact.Path)
-		isMarked := slices.ContainsFunc(marked, func(mark schema.Impact) bool { return slices.Equal(mark.Path, impact.Path) })
+		isMarked := slices.ContainsFunc(marked,
+			func(mark schema.Impact) bool { return slices.Equal(mark.Path, impact.Path) })
 		impacts[i].Uncertain = impact.Uncertain || !isMarked && o.source.EffectOf(path) == schema.Replace
 	}
 	for _, mark := range marked {
 		_, top, _ := o.sourcePath(mark.Path[:1])
-		if top != nil && !top.Block {
+		isResize := len(mark.Path) == 1 || len(mark.Path) == 2 && isIndex(mark.Path[1])
+		if top != nil && (!top.Block || isResize) {
 			impacts = append(impacts, mark)
 		}
 	}
@@ -214,5 +216,6 @@ func Equivalent(t *schema.Type, own []string, before, after any) bool {
 		return false
 	}
 	path, p, known := o.sourcePath(own)
-	return known && p != nil && (isDefaultSpeltOut(p, before, after) || provider.Equivalent(o.source, path, before, after))
+	return known && p != nil &&
+		(isDefaultSpeltOut(p, before, after) || provider.Equivalent(o.source, path, before, after))
 }

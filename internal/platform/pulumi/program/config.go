@@ -49,7 +49,8 @@ func (r *reader) readSetting(pair *syntax.Pair, name string) {
 	if written.Kind == syntax.Map {
 		for _, key := range []string{"default", "type"} {
 			if declared := written.Pair(key); declared != nil {
-				r.errorf(model.RuleParameterDef, declared.Key, `%s belongs to another namespace, so it can have a "value" but no %s`,
+				r.errorf(model.RuleParameterDef, declared.Key,
+					`%s belongs to another namespace, so it can have a "value" but no %s`,
 					model.Quote(pair.Name), model.Quote(key))
 			}
 		}
@@ -78,7 +79,8 @@ func (r *reader) readParameter(pair *syntax.Pair, name string, inProgram bool) *
 		keys = r.keys(written, configKeys, "a config key")
 		written = keys.node("default")
 		if given := keys.pair("value"); given != nil && written != nil {
-			r.errorf(model.RuleParameterDef, given.Key, `%s cannot have both a "default" and a "value"`, model.Quote(name))
+			r.errorf(model.RuleParameterDef, given.Key,
+				`%s cannot have both a "default" and a "value"`, model.Quote(name))
 			r.keepSecret(given.Value)
 		} else if given != nil {
 			written = given.Value

@@ -34,7 +34,8 @@ func CheckConfigKeys(s *eval.Stack) {
 		if slices.Contains(meant, name) || isRead(s.Template, field.Name) {
 			continue
 		}
-		d := model.Errorf(model.RuleUndefinedParameter, model.Within(field.Key, name), "nothing reads the key %s", model.Quote(field.Name))
+		d := model.Errorf(model.RuleUndefinedParameter, model.Within(field.Key, name),
+			"nothing reads the key %s", model.Quote(field.Name))
 		d = d.As(model.Warning).Suggest(name, slices.Values(meant))
 		isPlural := strings.HasPrefix(d.Suggestion, name) && strings.HasSuffix(d.Suggestion, "s") && isSetting
 		if d.Suggestion != "" && !isPlural && config.config.Get(namespace+d.Suggestion) == nil {

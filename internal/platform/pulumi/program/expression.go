@@ -122,7 +122,8 @@ func (r *reader) call(n *syntax.Node) *model.Expr {
 	name := functionNames()[strings.ToLower(pair.Name)]
 	switch token := pair.Name[len(functionPrefix):]; {
 	case len(n.Pairs) > 1:
-		d := model.Errorf(model.RuleNotACall, pair.Key, "%s is no call, since its map has other keys", model.Quote(pair.Name))
+		d := model.Errorf(model.RuleNotACall, pair.Key,
+			"%s is no call, since its map has other keys", model.Quote(pair.Name))
 		if !isAssetFunction(name) {
 			d.Severity = model.Warning
 		}
@@ -131,7 +132,8 @@ func (r *reader) call(n *syntax.Node) *model.Expr {
 	case name == "" && strings.Contains(token, ":"):
 		return r.shortInvoke(n, token)
 	case name == "":
-		d := model.Errorf(model.RuleNotACall, pair.Key, "there is no function %s, so this is plain data", model.Quote(pair.Name))
+		d := model.Errorf(model.RuleNotACall, pair.Key,
+			"there is no function %s, so this is plain data", model.Quote(pair.Name))
 		d = d.As(model.Warning).Suggest(pair.Name, maps.Keys(Language().Functions))
 		d.Explains = n.Span
 		r.report(d)
@@ -141,7 +143,8 @@ func (r *reader) call(n *syntax.Node) *model.Expr {
 	case name == "fn::secret":
 		r.keepSecret(pair.Value)
 	case name == "fn::stackReference":
-		d := model.Errorf(model.RuleDeprecated, pair.Key, "%s is deprecated; use a resource of type %s", name, StackReference)
+		d := model.Errorf(model.RuleDeprecated, pair.Key,
+			"%s is deprecated; use a resource of type %s", name, StackReference)
 		r.report(d.As(model.Info))
 	}
 	return &model.Expr{Node: n, Name: name, Function: Language().Functions[name], Arg: r.expression(pair.Value)}

@@ -23,7 +23,8 @@ func functions() map[string]*model.Function {
 		return &model.Function{Usage: usage, Doc: doc, Calls: true, Eval: evaluate}
 	}
 	ofFile := func(doc string, evaluate func(*model.Call) *value.Value) *model.Function {
-		return &model.Function{Usage: "path", Doc: doc, Calls: true, Names: []model.NameKind{model.FileName}, Eval: evaluate}
+		return &model.Function{Usage: "path", Doc: doc, Calls: true, Names: []model.NameKind{model.FileName},
+			Eval: evaluate}
 	}
 	return map[string]*model.Function{
 		"fn::invoke": {
@@ -35,11 +36,13 @@ func functions() map[string]*model.Function {
 		"fn::select":         pair("[index, list]", "Gives one item of a list, counted from 0.", selectItem),
 		"fn::stackReference": pair("[stack, output]", "Reads an output of another stack. It is deprecated.", stackOutput),
 
-		"fn::toJSON":             single("value", "Writes a value as compact JSON with sorted keys.", toJSON),
-		"fn::toBase64":           single("text", "Encodes a string in Base64.", encoding(toBase64)),
-		"fn::fromBase64":         single("text", "Decodes a string from Base64.", fromBase64),
-		"fn::sha1":               single("text", "Gives the SHA-1 digest of a string, in hexadecimal.", encoding(sha1Hex)),
-		"fn::length":             single("value", "Counts the items of a list or a map, or the characters of a string.", length),
+		"fn::toJSON":     single("value", "Writes a value as compact JSON with sorted keys.", toJSON),
+		"fn::toBase64":   single("text", "Encodes a string in Base64.", encoding(toBase64)),
+		"fn::fromBase64": single("text", "Decodes a string from Base64.", fromBase64),
+		"fn::sha1": single("text",
+			"Gives the SHA-1 digest of a string, in hexadecimal.", encoding(sha1Hex)),
+		"fn::length": single("value",
+			"Counts the items of a list or a map, or the characters of a string.", length),
 		"fn::singleOrNone":       single("list", "Gives the only item of a list, or null if it is empty.", singleOrNone),
 		"fn::secret":             single("value", "Makes a value secret, so that the state has it encrypted.", secret),
 		"fn::unsecret":           single("value", "Makes a secret a plain value.", unsecret),

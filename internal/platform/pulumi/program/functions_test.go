@@ -43,7 +43,8 @@ outputs:
 		`{fn::filebase64sha256: ./f}`:                 `"ypeBEsobvcr6wjGzmiPcTaeG7/gUfE5yuYB3ha/uSLs="`,
 	} {
 		files := source.Memory{"/shop/Pulumi.yaml": start + expression + "\n", "/shop/f": "a"}
-		result := stack.Run(stack.Request{Platform: pulumi.Platform(), New: stack.Version{Files: files, Template: "/shop/Pulumi.yaml"}})
+		result := stack.Run(stack.Request{Platform: pulumi.Platform(),
+			New: stack.Version{Files: files, Template: "/shop/Pulumi.yaml"}})
 		for _, d := range result.Diagnostics {
 			if d.Severity != model.Info {
 				t.Errorf("%s: %s", expression, d.Text())

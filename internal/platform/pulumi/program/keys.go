@@ -57,7 +57,8 @@ func (r *reader) keys(n *syntax.Node, keys model.Keys, where string) entries {
 
 func unknownKey(pair *syntax.Pair, keys model.Keys, where string) model.Diagnostic {
 	if keys.For(RoleOptions) != nil && keyNamed(OptionKeys, pair.Name) != nil {
-		return model.Errorf(model.RuleUnknownKey, pair.Key, `%s is an option; put it under "options"`, model.Quote(pair.Name))
+		return model.Errorf(model.RuleUnknownKey, pair.Key,
+			`%s is an option; put it under "options"`, model.Quote(pair.Name))
 	}
 	d := read.UnknownKey(pair, keys, where)
 	isTolerated := pair.Name == "condition" || pair.Name == "metadata"

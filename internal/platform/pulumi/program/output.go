@@ -43,7 +43,8 @@ func output(f eval.Frame, r *eval.Resource, step Step, at source.Span) *value.Va
 		return value.NewUnknown(schema.String, value.Term{Op: value.ID, Name: r.Address}).At(at)
 	}
 	if t.Attributes[step.Name] == nil && packages.SourceOf(t) != packages.None {
-		d := model.Errorf(model.RuleUnknownAttribute, step.Span, "%s has no output %s", r.TypeName.Str, model.Quote(step.Name))
+		d := model.Errorf(model.RuleUnknownAttribute, step.Span,
+			"%s has no output %s", r.TypeName.Str, model.Quote(step.Name))
 		d = d.Suggest(step.Name, maps.Keys(t.Attributes))
 		if !t.OpenAttributes {
 			return fail(f, d)
@@ -66,7 +67,8 @@ func output(f eval.Frame, r *eval.Resource, step Step, at source.Span) *value.Va
 	}
 	term := value.Term{Op: value.Attribute, Name: r.Address, Args: []*value.Value{name}}
 	// What repeats an input, or another resource's id, may be shared between resources.
-	term.Distinct = t.Properties.Fields != nil && t.Properties.Fields[step.Name] == nil && !strings.HasSuffix(step.Name, "Id")
+	isOnlyOutput := t.Properties.Fields != nil && t.Properties.Fields[step.Name] == nil
+	term.Distinct = isOnlyOutput && !strings.HasSuffix(step.Name, "Id")
 	return withSchema(value.NewUnknown(schema.Any, term).At(at), p)
 }
 

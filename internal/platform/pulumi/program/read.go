@@ -144,7 +144,8 @@ func (r *reader) readRuntime(runtime *syntax.Pair) {
 		r.project.Foreign = compiler.Key
 	case name.Text == "yaml":
 	case strings.EqualFold(name.Text, "yaml") || strings.EqualFold(name.Text, "yml"):
-		r.report(model.Errorf(model.RuleVersion, name.Span, `the runtime is spelt "yaml"`).Replacing(name.Text, "yaml", true))
+		d := model.Errorf(model.RuleVersion, name.Span, `the runtime is spelt "yaml"`)
+		r.report(d.Replacing(name.Text, "yaml", true))
 	default:
 		r.project.Foreign = runtime.Key
 	}
@@ -227,7 +228,8 @@ func declaration(pair *syntax.Pair) model.Declaration {
 // claimName reports a name that is taken. Config keys, resources and variables share one namespace.
 func (r *reader) claimName(pair *syntax.Pair, noun string) {
 	taken := func(by string, at source.Span) model.Diagnostic {
-		d := model.Errorf(model.RuleStructure, pair.Key, "the %s %s has the name of a %s", noun, model.Quote(pair.Name), by)
+		d := model.Errorf(model.RuleStructure, pair.Key,
+			"the %s %s has the name of a %s", noun, model.Quote(pair.Name), by)
 		return d.Note(at, "the %s is declared here", by)
 	}
 	if pair.Name == builtInName {

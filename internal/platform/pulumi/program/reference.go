@@ -112,7 +112,8 @@ func root(f eval.Frame, a Access, at source.Span) *value.Value {
 	if s.Template.Locals.Get(name) != nil {
 		v := f.Local(name, at)
 		if eval.Circular(v) {
-			return fail(f, model.Errorf(model.RuleCycle, a[0].Span, "the variable %s depends on itself", model.Quote(name)))
+			return fail(f,
+				model.Errorf(model.RuleCycle, a[0].Span, "the variable %s depends on itself", model.Quote(name)))
 		}
 		return v
 	}
@@ -199,11 +200,13 @@ func follow(f eval.Frame, v *value.Value, a Access, at source.Span) *value.Value
 	case v.Kind == value.Null:
 		return v
 	case shape == schema.List && step.Form != Index:
-		return fail(f, model.Errorf(model.RuleUnknownAttribute, step.Span, "%s is a list, so it needs an index such as [0]", holder))
+		return fail(f, model.Errorf(model.RuleUnknownAttribute, step.Span,
+			"%s is a list, so it needs an index such as [0]", holder))
 	case shape == schema.Map && step.Form == Index:
 		return fail(f, model.Errorf(model.RuleUnknownAttribute, step.Span, "%s is a map, so it needs a key", holder))
 	case shape != schema.Any && shape != schema.List && shape != schema.Map:
-		return fail(f, model.Errorf(model.RuleUnknownAttribute, step.Span, "%s is %s, which has no parts", holder, value.Noun(shape)))
+		return fail(f, model.Errorf(model.RuleUnknownAttribute, step.Span, "%s is %s, which has no parts", holder,
+			value.Noun(shape)))
 	case v.Kind == value.Unknown:
 		return followUnknown(f, v, a)
 	case v.Kind == value.List:
@@ -239,7 +242,8 @@ func followUnknown(f eval.Frame, v *value.Value, a Access) *value.Value {
 	if p := v.Term.Schema; p != nil && p.Fields != nil && len(p.Also) == 0 {
 		part = p.Fields[step.Name]
 		if part == nil {
-			d := model.Errorf(model.RuleUnknownAttribute, step.Span, "%s has no field %s", a[:len(a)-1], model.Quote(step.Name))
+			d := model.Errorf(model.RuleUnknownAttribute, step.Span,
+				"%s has no field %s", a[:len(a)-1], model.Quote(step.Name))
 			return fail(f, d.Suggest(step.Name, maps.Keys(p.Fields)))
 		}
 	} else if p != nil && len(p.Also) == 0 {

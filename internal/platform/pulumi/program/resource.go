@@ -80,7 +80,8 @@ func (r *reader) readType(resource *syntax.Pair, keys entries) *value.Value {
 	case !isToken:
 		r.errorf(model.RuleUnknownType, n.Span, "%s is no type; write package:module:Name", model.Quote(n.Text))
 	default:
-		r.refer(model.Reference{Kind: model.TypeName, Name: n.Text, Span: model.Within(n.Span, n.Text), Resource: resource.Name})
+		r.refer(model.Reference{Kind: model.TypeName, Name: n.Text, Span: model.Within(n.Span, n.Text),
+			Resource: resource.Name})
 		return value.NewString(n.Text).At(n.Span)
 	}
 	return value.Of(value.Failed)
@@ -150,7 +151,8 @@ func (r *reader) readOptions(resource *model.Resource, n *syntax.Node) {
 				r.project.ComputedAliases = append(r.project.ComputedAliases, resource.Name)
 			}
 			for _, alias := range pair.Value.Items {
-				if !details.Options[key.Name].IsCall() && (len(alias.Pairs) != 1 || !isFunctionName(alias.Pairs[0].Name)) {
+				if !details.Options[key.Name].IsCall() &&
+					(len(alias.Pairs) != 1 || !isFunctionName(alias.Pairs[0].Name)) {
 					r.keys(alias, AliasKeys, "an alias")
 				}
 			}

@@ -58,7 +58,8 @@ func readStack(doc *syntax.Document) *model.EnvironmentFile {
 	file := &model.EnvironmentFile{Doc: doc}
 	file.Broken = !doc.Root.Is(syntax.Null) && !r.isReadable(doc)
 	keys := r.keys(doc.Root, StackKeys, "a stack's file")
-	if config := keys.pair("config"); config != nil && config.Value.Kind != syntax.Map && config.Value.Kind != syntax.Null {
+	config := keys.pair("config")
+	if config != nil && config.Value.Kind != syntax.Map && config.Value.Kind != syntax.Null {
 		r.report(read.WrongKind(model.RuleEnvironment, config, syntax.Map))
 		file.Broken = true
 	}

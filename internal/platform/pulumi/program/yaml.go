@@ -69,7 +69,8 @@ func problems(doc *syntax.Document) []model.Diagnostic {
 	found := read.Problems(doc)
 	for i, d := range found {
 		if d.Rule == model.RuleDuplicateKey {
-			found[i] = model.Errorf(d.Rule, d.Span, "%s is written twice, which Pulumi refuses", model.Quote(d.Span.Text()))
+			found[i] = model.Errorf(d.Rule, d.Span,
+				"%s is written twice, which Pulumi refuses", model.Quote(d.Span.Text()))
 			for _, first := range d.Related {
 				found[i] = found[i].Note(first.Span, "the other one is here")
 			}
