@@ -75,6 +75,11 @@ func TestTerraformRootsAndDeployments(t *testing.T) {
 				set("vars/prod/b.tfvars", "size = 2"),
 			[]string{"app", "app vars/dev/terraform.tfvars", "app vars/prod/a.tfvars vars/prod/b.tfvars"},
 		},
+		"fixtures and Pulumi's HCL are no modules": {
+			root + set("tests/fixtures/a.tf", zonedModule) + set("other/main.tf", zonedModule) +
+				set("other/Pulumi.yaml", "name: other\nruntime: hcl") + set("db/main.tf", zonedModule),
+			[]string{"app", "db"},
+		},
 		"a tie pairs nothing": {root + set("db/main.tf", zonedModule) + set("vars/x.tfvars", `zone = "b"`), []string{"app", "db"}},
 		"a shared file for each deployment": {
 			root + set("app/dev/common.tfvars", `zone = "b"`) + set("app/prod/common.tfvars", `zone = "c"`) +

@@ -18,8 +18,8 @@ type Folders struct {
 	UseOf func(path string) EnvironmentUse
 	// IsSample tells by its name a folder whose modules only show or test how another is called.
 	IsSample func(name string) bool
-	// IsLoose tells by its path a folder whose files are no module, but parts that a test puts together.
-	IsLoose func(dir string) bool
+	// IsLoose tells a folder whose files are no module, but parts that a test puts together, or another tool's.
+	IsLoose func(dir string, files source.Reader) bool
 	// Companion tells by its path a file that belongs with modules, and is neither a template nor an environment.
 	// If its edit can change a stack in a way that no plan shows, unplanned says so.
 	Companion func(path string) (is bool, unplanned string)

@@ -23,6 +23,8 @@ type Platform struct {
 	TemplateExtensions, EnvironmentExtensions []string
 	// NamesEnvironment tells by its path a file that is looked into although its ending is not listed. It may be nil.
 	NamesEnvironment func(path string) bool
+	// NamesTemplate tells by its path a file that is the platform's, even if Recognize passes it over. It may be nil.
+	NamesTemplate func(path string) bool
 	// Recognize says what a file is. The platforms are asked in order, and the first that knows it counts.
 	Recognize func(f *sniff.File) sniff.Class
 	// Folders is set if a module is a folder. Such a platform knows its files by their names, and is asked first.

@@ -3,6 +3,7 @@ package job
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -140,6 +141,8 @@ func (j *Job) prepare() error {
 	switch {
 	case j.Template == "":
 		// An environment on its own has nothing to plan.
+	case snapshot.Base.Deployed != nil && j.isModule():
+		return fmt.Errorf("%s is a %s module, and cannot be compared with %s", j.selection.relative(j.Template), j.Platform.Title, old.Name)
 	case snapshot.Base.Deployed != nil:
 		return snapshot.Base.Deployed.Supply(&j.Request)
 	case old.Files != nil:

@@ -67,7 +67,9 @@ func (s *Selection) environmentsOfTemplates() []string {
 func (s *Selection) newModuleJob(stated project.Stack, m *project.Module, pairing string, namedAsRoot bool) *Job {
 	j := &Job{Stack: stated, Platform: m.Platform, Pairing: pairing, selection: s, firstFile: m.Files[0].File.Path}
 	j.isFragment = s.isCompletedByTool(m)
-	j.giveParameters(func(name string) bool { return namedAsRoot || m.Declares(name) })
+	// A named folder may hold templates too, and a parameter may be theirs.
+	takesAll := namedAsRoot && (len(s.Folders) == 0 || len(s.Index.Entries) == 0)
+	j.giveParameters(func(name string) bool { return takesAll || m.Declares(name) })
 	return j
 }
 

@@ -73,7 +73,8 @@ func (s *Selection) firstModuleJobs() (jobs []*Job, pending []*project.Module) {
 			jobs = append(jobs, s.moduleJobs(m, true)...)
 		}
 	}
-	if s.Purpose == ForPlan {
+	// A deployed stack is the old version of a template, and of no module.
+	if s.Purpose == ForPlan || s.snapshot().Base.Deployed != nil && len(reached) == 0 {
 		return jobs, nil
 	}
 	s.hasNamedModule = len(named) > 0
@@ -150,7 +151,7 @@ func (s *Selection) noteRootsBelow(named []*project.Module) {
 }
 
 func (s *Selection) passesOverModule(m *project.Module) bool {
-	if m.Platform.Folders.IsLoose(m.Dir) && s.configured[m.Dir] == nil && len(s.Index.Callers(m.Dir)) == 0 {
+	if m.Platform.Folders.IsLoose(m.Dir, s.Project.Files) && s.configured[m.Dir] == nil && len(s.Index.Callers(m.Dir)) == 0 {
 		return true
 	}
 	return !slices.ContainsFunc(m.Files, func(e *project.Entry) bool {

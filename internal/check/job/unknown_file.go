@@ -13,9 +13,14 @@ import (
 
 // This file deals with a named file that no platform knows as a template, such as one that is still empty.
 
-// guessPlatform returns the platform whose words the file's findings should have: the one whose resources section it
-// has, or else that of its environments or of the templates around it. It is nil if nothing tells.
+// guessPlatform returns the platform whose words the file's findings should have: the one whose name or resources
+// section it has, or else that of its environments or of the templates around it. It is nil if nothing tells.
 func (s *Selection) guessPlatform(stated project.Stack) *stack.Platform {
+	for _, p := range platform.All() {
+		if p.NamesTemplate != nil && p.NamesTemplate(stated.Template) {
+			return p
+		}
+	}
 	if file, err := s.Project.Files.Read(stated.Template); err == nil {
 		keys := sniff.At(syntax.Decode(file), func(string) bool { return false })
 		for _, p := range platform.All() {

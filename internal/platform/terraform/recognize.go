@@ -20,7 +20,7 @@ var folders = stack.Folders{
 	Outline:    scanOutline,
 	UseOf:      useOfVariablesFile,
 	IsSample:   func(name string) bool { return slices.Contains(sampleFolders, strings.ToLower(name)) },
-	IsLoose:    func(dir string) bool { return filepath.Base(dir) == "fixtures" },
+	IsLoose:    isLoose,
 	Companion:  companionFile,
 	Completed:  completedByTerragrunt,
 	Downloads:  []string{".terraform", ".terragrunt-cache"},
@@ -86,4 +86,13 @@ func companionFile(path string) (is bool, unplanned string) {
 	}
 	endings := []string{".hcl", ".tftest.json", ".tofutest.json", ".tfbackend", ".tfstate"}
 	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(name, ending) }), ""
+}
+
+// isLoose is also true of a Pulumi project, whose HCL has other functions and types.
+func isLoose(dir string, files source.Reader) bool {
+	if filepath.Base(dir) == "fixtures" {
+		return true
+	}
+	project, err := files.Read(filepath.Join(dir, "Pulumi.yaml"))
+	return err == nil && slices.Contains(sniff.Values(project.Text+"\n", "runtime", "hcl"), "hcl")
 }
