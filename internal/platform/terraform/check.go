@@ -64,7 +64,7 @@ func checkProviderName(r *eval.Resource, name config.ProviderName) {
 	if required := config.ModuleOf(m).Requirements[name.Name]; required != nil && slices.Contains(required.Aliases, name.Alias) {
 		return
 	}
-	if block, _ := evaluate.FindProvider(r.Stack, name); block != nil {
+	if evaluate.FindProvider(r, name) != nil {
 		return
 	}
 	var aliases []string

@@ -1,6 +1,8 @@
 package terraform
 
 import (
+	"errors"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -58,9 +60,12 @@ func undeclaredValue(field value.Field, top *model.Module) model.Diagnostic {
 func (s semantics) Environment(run *eval.Run, top *model.Module, report func(model.Diagnostic)) model.Environment {
 	var automatic []*model.EnvironmentFile
 	for _, path := range automaticFiles(run.Files, top) {
-		if file, err := run.Files.Environment(path); err != nil {
+		switch file, err := run.Files.Environment(path); {
+		case errors.Is(err, fs.ErrNotExist):
+			// It is a link to a file that is kept out of the repository.
+		case err != nil:
 			report(load.Unreadable(filepath.Base(path), top.Doc.File.Line(1), err))
-		} else {
+		default:
 			automatic = append(automatic, file)
 		}
 	}

@@ -46,7 +46,7 @@ func Check(top *eval.Stack, release Release) (findings []model.Diagnostic, templ
 	if reviewer, ok := top.Semantics.(Reviewer); ok {
 		top.Findings = reviewer.Review(top, top.Findings)
 	}
-	return slices.Concat(top.Findings, p.findings), slices.Collect(maps.Keys(p.templates))
+	return slices.Concat(p.withoutGuesses(top.Findings), p.findings), slices.Collect(maps.Keys(p.templates))
 }
 
 // stack evaluates everything in one stack. Of a group's members that are alike, only the first is checked.

@@ -107,6 +107,8 @@ type Block struct {
 // ProviderName is a provider configuration as a module calls it.
 type ProviderName struct {
 	Name, Alias string
+	// Key chooses among the instances of a provider block that has for_each. It may be nil.
+	Key *model.Expr
 	// Span is not valid if the name follows from a resource's type.
 	Span source.Span
 }

@@ -11,33 +11,46 @@ import (
 
 // ProviderOf returns the provider block that configures a resource, through the module calls, or nil.
 func ProviderOf(r *eval.Resource) *eval.Resource {
-	found, _ := FindProvider(r.Stack, config.BlockOf(r.Definition).Provider)
-	return found
+	return FindProvider(r, config.BlockOf(r.Definition).Provider)
 }
 
-// FindProvider follows the name of a provider configuration from a module up to its block. If there is none, it returns
-// nil and the top stack, or else the stack whose caller does not pass the name.
-func FindProvider(s *eval.Stack, name config.ProviderName) (block *eval.Resource, last *eval.Stack) {
-	for ; ; s = s.Owner.Stack {
+// FindProvider follows the name of a provider configuration, as a resource or a module call writes it, up to its block.
+// It returns nil if there is none.
+func FindProvider(user *eval.Resource, name config.ProviderName) (block *eval.Resource) {
+	for {
+		s := user.Stack
 		if definition := s.Template.Resources.Get(name.String()); definition != nil && len(s.Instances(definition)) > 0 {
-			block = s.Instances(definition)[0]
+			block = providerInstance(user, name, s.Instances(definition))
 			// An empty block only stands for one that the caller passes.
 			if len(definition.Node.Pairs) > 1 || len(definition.Node.Pairs) == 1 && name.Alias == "" {
-				return block, s
+				return block
 			}
 		}
-		if s.Owner == nil {
-			return block, s
+		user = s.Owner
+		if user == nil {
+			return block
 		}
-		passed := config.BlockOf(s.Owner.Definition).Passed
+		passed := config.BlockOf(user.Definition).Passed
 		at := slices.IndexFunc(passed, func(p config.PassedProvider) bool { return p.Inner.String() == name.String() })
 		switch {
 		case at >= 0:
 			name = passed[at].Outer
 		case name.Alias != "":
-			return block, s
+			return block
 		}
 	}
+}
+
+// providerInstance returns the instance of a provider block that a name's key chooses. If that is not known, it is the
+// last, which stands for any.
+func providerInstance(user *eval.Resource, name config.ProviderName, instances []*eval.Resource) *eval.Resource {
+	if name.Key != nil {
+		key, _ := quietly(user.Scope(), name.Key, model.Reached)
+		if chosen := user.Stack.Resources.Get(name.String() + InstanceKey(key)); key.Scalar() && chosen != nil {
+			return chosen
+		}
+	}
+	return instances[len(instances)-1]
 }
 
 // Type is what is known of a block's type, in the release of its provider that the module asks for.

@@ -57,6 +57,7 @@ func (r *moduleReader) providerName(n *syntax.Node) (name config.ProviderName, o
 	t := traversalOf(n)
 	if len(t) == 3 && t.key(2) != nil {
 		r.use(t.key(2))
+		name.Key = evaluate.Expression(t.key(2))
 		t = t[:2]
 	}
 	if len(t) == 0 || len(t) > 2 || t.key(1) != nil {
@@ -65,7 +66,7 @@ func (r *moduleReader) providerName(n *syntax.Node) (name config.ProviderName, o
 		return config.ProviderName{}, false
 	}
 	r.checkProviderName(t.name(0), t[0].span)
-	return config.ProviderName{Name: t.name(0), Alias: t.name(1), Span: t[len(t)-1].span}, true
+	return config.ProviderName{Name: t.name(0), Alias: t.name(1), Key: name.Key, Span: t[len(t)-1].span}, true
 }
 
 // checkProviderName reports a name that is allowed for other things, but not for a provider.

@@ -104,7 +104,7 @@ func passedTo(call *eval.Resource, name config.ProviderName) *eval.Resource {
 			break
 		}
 	}
-	block, _ := evaluate.FindProvider(call.Stack, name)
+	block := evaluate.FindProvider(call, name)
 	return block
 }
 
