@@ -22,6 +22,8 @@ type folderPair struct {
 	own, their *model.Module
 	// doc is the file itself, and twin the file of its name in the other version, or nil.
 	doc, twin *syntax.Document
+	// gaps gives, for each block of doc, the position in twin behind the last block before it that stays.
+	gaps map[string]int
 }
 
 // folderOf returns nil unless a file of the stack in is part of a folder that both versions have.
@@ -126,19 +128,24 @@ func (f *folderPair) gap(name string) source.Span {
 		return keyOf(f.their.Doc, nil)
 	}
 	now := f.twin.Root.Pairs
-	next := 0
-	for _, old := range f.doc.Root.Pairs {
-		if old.Name == name {
-			break
-		}
-		if at := slices.IndexFunc(now, func(p syntax.Pair) bool { return p.Name == old.Name }); at >= 0 {
-			next = at + 1
-		}
-	}
 	if len(now) == 0 {
 		return f.twin.File.Line(1)
 	}
-	return now[min(next, len(now)-1)].Key
+	if f.gaps == nil {
+		positions := make(map[string]int, len(now))
+		for i, pair := range now {
+			positions[pair.Name] = i
+		}
+		f.gaps = map[string]int{}
+		next := 0
+		for _, old := range f.doc.Root.Pairs {
+			f.gaps[old.Name] = next
+			if at, stays := positions[old.Name]; stays {
+				next = at + 1
+			}
+		}
+	}
+	return now[min(f.gaps[name], len(now)-1)].Key
 }
 
 // isNewEnvironment reports whether a file of values is only in the new version, so that all in it is an edit.

@@ -1,6 +1,7 @@
 package update
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -169,15 +170,17 @@ func isHidden(address model.Address) bool {
 // explainMisspeltSource looks for a moved block that leads to the new address, but from one that the old version does
 // not have. It reports whether the deletion is explained by a moved block.
 func (r rename) explainMisspeltSource() bool {
-	if relocation := r.Top().RelocationOf(r.Before); relocation != nil && len(relocation.Moves) > 0 {
-		if move := relocation.Moves[len(relocation.Moves)-1]; isAstray(r.Verdict, move) {
-			explainAstray(r.Verdict, move)
-			return true
-		}
+	applied := cmp.Or(r.Top().RelocationOf(r.Before), &eval.Relocation{}).Moves
+	if last := len(applied) - 1; last >= 0 && isAstray(r.Verdict, applied[last]) {
+		explainAstray(r.Verdict, applied[last])
+		return true
 	}
 	for i := range r.in.Template.Moves {
 		move := &r.in.Template.Moves[i]
 		if len(move.To) != len(r.to) || len(move.From) == 0 || !covers(move.To, r.to) || r.Edited(move.FromSpan) == nil {
+			continue
+		}
+		if slices.Contains(applied, move) || r.Top().Previous().Locate(slices.Concat(r.in.Path(), move.From)) != nil {
 			continue
 		}
 		meant := r
