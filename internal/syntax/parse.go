@@ -40,6 +40,9 @@ const (
 	// Stripped ignores white space around the whole text, so a block scalar at
 	// the end of the file loses its last line break.
 	Stripped
+	// YAML12 is Verbatim with the scalars of YAML 1.2: "yes", "=" and "1:30" are text, "1e3" is a number, and a key
+	// is the text that is written.
+	YAML12
 )
 
 // Parse reads a YAML, JSON or TOML file. TOML is told by the file's name. Otherwise, as in Heat, text that starts with
@@ -73,12 +76,12 @@ func parse(f *source.File, mode Mode) *Document {
 	}
 	start, end := bounds(f, mode)
 	if !startsAsJSON(f.Text[start:end], mode) {
-		return yaml.Parse(f, start, end)
+		return yaml.Parse(f, start, end, mode == YAML12)
 	}
 	doc := json.Parse(f, start, end)
 	if doc.Root == nil && mode == Stripped && f.Marked() {
 		// The mark hides the bracket from Heat, which then reads the text as YAML.
-		if lenient := yaml.Parse(f, start, end); lenient.Root != nil {
+		if lenient := yaml.Parse(f, start, end, false); lenient.Root != nil {
 			return lenient
 		}
 	}

@@ -102,7 +102,7 @@ func (r *repair) attempt() (doc *Document, cursor Cursor, broken int) {
 			doc = json.ParseLoose(patched)
 		} else {
 			start, end := bounds(patched, r.mode)
-			doc = yaml.Parse(patched, start, end)
+			doc = yaml.Parse(patched, start, end, r.mode == YAML12)
 		}
 		if doc.Root == nil {
 			at := edited.Original(int(doc.Problems[0].Span.Start))

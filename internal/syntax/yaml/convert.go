@@ -23,6 +23,8 @@ type converter struct {
 	patched patch.Result
 	lines   lineIndex
 	anchors map[string]*anchored
+	// isVersion12 is as Parse has it.
+	isVersion12 bool
 	// end is where the text of the last converted node ends, be it an alias.
 	end int
 	// depth is the number of collections that are open.
@@ -138,6 +140,9 @@ func (c *converter) content(node *yaml.Node, at int) *tree.Node {
 		isImplicit := tagAt < 0 && result.Style == tree.Plain || tagAt >= 0 && result.Text != ""
 		if tag == "" && isImplicit {
 			scalar.Resolve(result)
+			if c.isVersion12 {
+				scalar.AsVersion12(result)
+			}
 		}
 	} else {
 		c.collection(node, result)
@@ -262,7 +267,7 @@ func isBare(node *yaml.Node, text string) bool {
 // value converts a node that is not a key.
 func (c *converter) value(node *yaml.Node) *tree.Node {
 	result := c.convert(node)
-	if isBare(node, "=") || isBare(node, "<<") {
+	if !c.isVersion12 && (isBare(node, "=") || isBare(node, "<<")) {
 		message := fmt.Sprintf("a bare %s has a special meaning in YAML; put it in quotes", node.Value)
 		tree.Stop(tree.NewMalformed(result.Span, message))
 	}
@@ -280,6 +285,9 @@ func (c *converter) entries(result *tree.Node, content []*yaml.Node) {
 			tree.Stop(tree.NewMalformed(key.Span, message))
 		}
 		pair := tree.Pair{Name: scalar.KeyName(key), Key: key.Span}
+		if c.isVersion12 {
+			pair.Name = key.Text
+		}
 		if node := content[i]; node.Kind != yaml.AliasNode && node.Anchor == "" && key.Tag == "" {
 			c.ReuseKey(key)
 		}

@@ -22,7 +22,8 @@ import (
 )
 
 // Parse reads the decoded text of a file from start up to end. The text may hold at most one document.
-func Parse(f *source.File, start, end int) *tree.Document {
+// With isVersion12, plain scalars mean what they do in YAML 1.2.
+func Parse(f *source.File, start, end int, isVersion12 bool) *tree.Document {
 	problem, hasFalseSpace := scan.CheckCharacters(f, start, end, false)
 	if problem != nil {
 		return tree.Failed(f, problem)
@@ -54,6 +55,8 @@ func Parse(f *source.File, start, end int) *tree.Document {
 		patched: patched,
 		lines:   lineIndex{text: patched.Text, start: start},
 		anchors: map[string]*anchored{},
+
+		isVersion12: isVersion12,
 	}
 	if hasFalseSpace {
 		c.Doc.Problems = falseSpaces(f, tokens())

@@ -21,7 +21,7 @@ outputs:
   it: `
 	for expression, want := range map[string]string{
 		`[yes, Off, "true", true, 1:30, 1e3, 0o17, 0x10, 1.0, ~]`: `["yes", "Off", "true", true, "1:30", 1000.0, 15, 16, 1.0, null]`,
-		`{on: 1, 010: 2, "${key}s": 3}`:                           `{"010": 2, "ks": 3, "on": 1}`,
+		`{on: 1, yes: 4, 010: 2, "${key}s": 3}`:                   `{"010": 2, "ks": 3, "on": 1, "yes": 4}`,
 
 		`$$ $${key} $key $${$${ $`: `"$ ${key} $key ${${ $"`,
 		`${count}`:                 `3`,
@@ -29,6 +29,7 @@ outputs:
 		`${table["a.b"][1]}${["my.name"]}`:            `"yz"`,
 		`{fn::join: [", ", [a, "${key}"]]}`:           `"a, k"`,
 		`{fn::Split: [",", "a,,b"]}`:                  `["a", "", "b"]`,
+		`{fn::split: [=, a=b]}`:                       `["a", "b"]`,
 		`{fn::select: [1.0, [a, b]]}`:                 `"b"`,
 		`{fn::toJSON: {b: [1.0, null], a: "<é>"}}`:    `"{\"a\":\"\\u003c\u00e9\\u003e\",\"b\":[1,null]}"`,
 		`{fn::toBase64: start}`:                       `"c3RhcnQ="`,

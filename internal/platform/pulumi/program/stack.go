@@ -70,7 +70,9 @@ func readStack(doc *syntax.Document) *model.EnvironmentFile {
 // Tables implements stack.TableReader. It has no dialects, since a read.Grammar cannot read a program.
 func (Reader) Tables() *read.Grammar { return stackGrammar }
 
-var stackGrammar = &read.Grammar{Title: "Pulumi", EnvironmentSections: StackKeys, ReadEnvironment: readStack}
+var stackGrammar = &read.Grammar{
+	Title: "Pulumi", Mode: syntax.YAML12, EnvironmentSections: StackKeys, ReadEnvironment: readStack,
+}
 
 // findProject returns the project of a stack's file: the one beside it, or one whose stackConfigDir leads there.
 func findProject(path string, files load.Files) *syntax.Document {

@@ -1,10 +1,7 @@
 package program
 
 import (
-	"regexp"
-	"strconv"
 	"strings"
-	"sync"
 
 	"stack-lint/internal/model"
 	"stack-lint/internal/source"
@@ -12,54 +9,8 @@ import (
 	"stack-lint/internal/syntax"
 )
 
-// Parse is the syntax.Format of Pulumi's files. They are YAML 1.2, in which "yes" and "1:30" are text and "1e3" is a
-// number, so it corrects the scalars that the parser reads by YAML 1.1.
-func Parse(f *source.File) *syntax.Document {
-	doc := syntax.Parse(f, syntax.Verbatim)
-	if !doc.JSON {
-		read.Walk(doc.Root, retype)
-	}
-	return doc
-}
-
-var exponentForm = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?$`)
-})
-
-func retype(n *syntax.Node) {
-	switch n.Kind {
-	case syntax.Bool:
-		if !strings.EqualFold(n.Text, "true") && !strings.EqualFold(n.Text, "false") {
-			n.Kind = syntax.String
-			n.Bool = false
-		}
-	case syntax.Int, syntax.Float:
-		if strings.Contains(n.Text, ":") {
-			n.Kind = syntax.String
-		}
-	case syntax.String:
-		if n.Style == syntax.Plain && n.Text != "" && n.Text[0] <= '9' {
-			retypeNumber(n)
-		}
-	case syntax.Map:
-		for i, pair := range n.Pairs {
-			// A key is the text that is written, whatever that would mean as a value.
-			if written := pair.Key.Text(); written != pair.Name && !strings.ContainsAny(written, "\"'\n*!|>") {
-				n.RenamePair(i, written)
-			}
-		}
-	}
-}
-
-func retypeNumber(n *syntax.Node) {
-	if octal, err := strconv.ParseInt(n.Text, 0, 64); err == nil {
-		n.Kind = syntax.Int
-		n.Int = octal
-	} else if number, err := strconv.ParseFloat(n.Text, 64); err == nil && exponentForm().MatchString(n.Text) {
-		n.Kind = syntax.Float
-		n.Float = number
-	}
-}
+// Parse is the syntax.Format of Pulumi's files.
+func Parse(f *source.File) *syntax.Document { return syntax.Parse(f, syntax.YAML12) }
 
 // problems returns the faults of a document's text. Pulumi refuses a key that is written twice.
 func problems(doc *syntax.Document) []model.Diagnostic {
