@@ -40,6 +40,15 @@ func PairByMoves(before, after *Stack) map[*Resource]*Relocation {
 	for _, st := range inOrder(statements) {
 		state.apply(st)
 	}
+	for _, r := range old {
+		// Unknown numbers and unknown names are spelt alike, but are never the same instances.
+		if r.Instance != nil && r.Instance.Rest {
+			now := after.Locate(state.address(r))
+			if now != nil && now.Instance != nil && hasNumber(now) != hasNumber(r) {
+				state.relocations[r] = &Relocation{}
+			}
+		}
+	}
 	return state.relocations
 }
 
@@ -113,12 +122,15 @@ func (s *Stack) isNumbered(name string) bool {
 	if definition == nil || definition.Repeat == nil {
 		return false
 	}
-	return slices.ContainsFunc(s.Instances(definition), func(r *Resource) bool {
-		if r.Instance == nil || r.Instance.Index == nil {
-			return false
-		}
-		return r.Instance.Index.Shape() == schema.Integer || r.Instance.Index.Shape() == schema.Number
-	})
+	return slices.ContainsFunc(s.Instances(definition), hasNumber)
+}
+
+// hasNumber reports whether a resource is an instance whose key is a number.
+func hasNumber(r *Resource) bool {
+	if r.Instance == nil || r.Instance.Index == nil {
+		return false
+	}
+	return r.Instance.Index.Shape() == schema.Integer || r.Instance.Index.Shape() == schema.Number
 }
 
 // covers reports whether an address is that of one end of the statement, or lies inside it.

@@ -98,11 +98,20 @@ type Reason struct {
 	Chain []model.Related
 }
 
+// A TypeNamer is an eval.Semantics in which what is written as a type may not be fit to show.
+type TypeNamer interface {
+	ShownType(written string) string
+}
+
 func typeName(r *eval.Resource) string {
 	if r.TypeName.Secret {
 		return cmp.Or(r.Resolution().Type, hiddenName)
 	}
-	return cmp.Or(r.Resolution().Type, r.TypeName.Str)
+	name := cmp.Or(r.Resolution().Type, r.TypeName.Str)
+	if namer, ok := r.Stack.Semantics.(TypeNamer); ok {
+		return namer.ShownType(name)
+	}
+	return name
 }
 
 // change is the verdict as the plan shows it.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"stack-lint/internal/model"
 	"stack-lint/internal/platform/terraform/config"
@@ -40,7 +41,11 @@ func (Updates) AmendRemoval(v *plan.Verdict) {
 	case len(relocation.Moves) > 0 && isAstray(v, relocation.Moves[len(relocation.Moves)-1]):
 		explainAstray(v, relocation.Moves[len(relocation.Moves)-1])
 	case len(v.Siblings()) > 0:
-		v.Leading().Message = lostInstance(v, v.Siblings()[0])
+		now := v.Siblings()[0]
+		if isRekeyed(v, now) {
+			v.Explain("", v.BlameRepeat(now), true)
+		}
+		v.Leading().Message = lostInstance(v, now)
 	}
 	guard(v, now)
 }
@@ -177,22 +182,37 @@ func newAddresses(s *eval.Stack, below, length int, whole bool) (found []string)
 	return slices.Compact(found)
 }
 
+// isRekeyed reports whether no instance of a block can have a removed one's key, as that is of another kind.
+func isRekeyed(v *plan.Verdict, now *eval.Resource) bool {
+	key := v.Top().Destination(v.Before).Last().Key
+	switch is := repeatWord(now); {
+	case key == "":
+		return is == "count" || is == "for_each"
+	case key == "[*]":
+		return repeatWord(v.Before) != is
+	default:
+		isNumber := strings.Trim(key, "[]0123456789") == ""
+		return is != "count" && isNumber || is != "for_each" && !isNumber
+	}
+}
+
+func repeatWord(r *eval.Resource) string {
+	if r.Definition.Repeat == nil {
+		return "a single object"
+	}
+	return evaluate.RepeatWord(r.Definition.Repeat)
+}
+
 // lostInstance says why a block no longer makes an instance. Now is one that it makes, or its stand-in.
 func lostInstance(v *plan.Verdict, now *eval.Resource) string {
-	word := func(r *eval.Resource) string {
-		if r.Definition.Repeat == nil {
-			return "a single object"
-		}
-		return evaluate.RepeatWord(r.Definition.Repeat)
-	}
-	was, is := word(v.Before), word(now)
+	was, is := repeatWord(v.Before), repeatWord(now)
 	certain := v.Action == plan.Delete
 	switch {
 	case is == "enabled" && v.Top().Destination(v.Before).Last().Key == "":
 		return "enabled is now false"
 	case was != is && (is != "count" || v.Top().Destination(v.Before).Last().Key != eval.FirstKey):
 		return fmt.Sprintf("the block goes from %s to %s, which gives its instances other addresses", was, is)
-	case is == "for_each" && certain && !v.Before.Instance.Rest:
+	case is == "for_each" && certain && (v.Before.Instance == nil || !v.Before.Instance.Rest):
 		return "for_each no longer has its key"
 	case is == "for_each":
 		return "for_each may no longer have its key"

@@ -78,6 +78,8 @@ func explainRenames(renames []rename) {
 		switch {
 		case len(r.from) > 1 || len(r.to) > 1:
 			c.Message = "it is now declared as " + model.Quote(r.RenamedTo().Address) + ", which destroys it and creates another"
+		case slices.Equal(r.from, r.to):
+			c.Message = lostInstance(r.Verdict, r.RenamedTo())
 		case len(r.Siblings()) > 0:
 			c.Message = "its key changes, which destroys it and creates " + model.Quote(r.RenamedTo().Address)
 		}
@@ -85,7 +87,7 @@ func explainRenames(renames []rename) {
 			c.Message += "; a moved block would not spare it, as " + argument + " changes too"
 			continue
 		}
-		keepKeys = keepKeys && r.from.Last().Key == r.to.Last().Key
+		keepKeys = keepKeys && r.from.Last().Key == r.to.Last().Key && !slices.Equal(r.from, r.to)
 		moves = append(moves, r)
 	}
 	if len(moves) == 0 {

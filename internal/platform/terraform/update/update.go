@@ -9,6 +9,8 @@
 package update
 
 import (
+	"strings"
+
 	"stack-lint/internal/model"
 	"stack-lint/internal/platform/terraform/config"
 	"stack-lint/internal/stack/eval"
@@ -27,6 +29,18 @@ func (Semantics) Relocate(before, after *eval.Stack) map[*eval.Resource]*eval.Re
 
 // Replaces implements eval.Replacer.
 func (Semantics) Replaces(r *eval.Resource) bool { return plan.Replaces(r, Updates{}) }
+
+// ShownType implements plan.TypeNamer. The type of a module call is its source, and a URL may hold credentials, before
+// its host or in its query.
+func (Semantics) ShownType(written string) string {
+	scheme, rest, isURL := strings.Cut(written, "://")
+	if !isURL {
+		shown, _, _ := strings.Cut(written, "?")
+		return shown
+	}
+	rest, _, _ = strings.Cut(rest, "?")
+	return scheme + "://" + rest[strings.LastIndexByte(rest, '@')+1:]
+}
 
 // Updates is Terraform's plan.Updates.
 type Updates struct{ plan.Defaults }
