@@ -250,6 +250,13 @@ run "a" {}
 	p.run("app").expect(0, "a tool adds other files")
 }
 
+func TestTerraformEditInNoStack(t *testing.T) {
+	p := checkout(t, liveProject+"-- live/backend.tfvars --\nkey = \"a\"\n-- live/prod.example.tfvars --\nzone = \"a\"\n")
+	p.replaceIn("live/backend.tfvars", `"a"`, `"b"`)
+	p.replaceIn("live/prod.example.tfvars", `"a"`, `"b"`)
+	p.run().expect(0, "live/backend.tfvars: not examined").lacks("example", "replaced")
+}
+
 func TestTerraformNamedRoot(t *testing.T) {
 	p := checkout(t, liveProject)
 	p.run("plan", "live", "--var", "zone=c", "--old-parameter", "zone=b").expect(0, "will be replaced")

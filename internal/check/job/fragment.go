@@ -39,7 +39,9 @@ func (p withinProject) Read(path string) (*source.File, error) {
 func (j *Job) isDoubtfulInFragment(d *model.Diagnostic) bool {
 	if j.isModule() {
 		// The other files can only declare names, and read them.
-		aboutNames := []string{model.RuleUndefinedParameter, model.RuleUndefinedResource, model.RuleUndefinedLocal, model.RuleUnusedParameter}
+		aboutNames := []string{
+			model.RuleUndefinedParameter, model.RuleUndefinedResource, model.RuleUndefinedLocal, model.RuleUnusedParameter,
+		}
 		return j.isFragment && slices.Contains(aboutNames, d.Rule)
 	}
 	certain := []string{

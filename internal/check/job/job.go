@@ -142,7 +142,8 @@ func (j *Job) prepare() error {
 	case j.Template == "":
 		// An environment on its own has nothing to plan.
 	case snapshot.Base.Deployed != nil && j.isModule():
-		return fmt.Errorf("%s is a %s module, and cannot be compared with %s", j.selection.relative(j.Template), j.Platform.Title, old.Name)
+		const format = "%s is a %s module, and cannot be compared with %s"
+		return fmt.Errorf(format, j.selection.relative(j.Template), j.Platform.Title, old.Name)
 	case snapshot.Base.Deployed != nil:
 		return snapshot.Base.Deployed.Supply(&j.Request)
 	case old.Files != nil:

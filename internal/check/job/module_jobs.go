@@ -75,7 +75,8 @@ func (s *Selection) newModuleJob(stated project.Stack, m *project.Module, pairin
 
 // isCompletedByTool reports whether a module lacks files that are added to it, or that it is added to, on deployment.
 func (s *Selection) isCompletedByTool(m *project.Module) bool {
-	if strings.HasPrefix(filepath.Base(m.Dir), ".") && s.Index.Module(filepath.Dir(m.Dir)) != nil && len(s.Index.Callers(m.Dir)) == 0 {
+	isHidden := strings.HasPrefix(filepath.Base(m.Dir), ".")
+	if isHidden && s.Index.Module(filepath.Dir(m.Dir)) != nil && len(s.Index.Callers(m.Dir)) == 0 {
 		return true // a hidden folder in a module keeps files that a script copies into it
 	}
 	if s.options().Isolated {
@@ -124,7 +125,10 @@ func asModule(stated project.Stack) project.Stack {
 // oldModule returns the path under which the old version of the job's module is to be read.
 func (j *Job) oldModule(files *renamedFiles) string {
 	before := j.Old.PathOf(j.Template)
-	if before == "" || before == j.Template || files.renameFolder(source.ListingPath(before), source.ListingPath(j.Template)) {
+	if before == "" || before == j.Template {
+		return j.Template
+	}
+	if files.renameFolder(source.ListingPath(before), source.ListingPath(j.Template)) {
 		return j.Template
 	}
 	return before
@@ -155,7 +159,7 @@ func (s *Selection) leftOutOfModules(planned map[string]bool) (found []model.Une
 	old := s.oldVersion()
 	for _, e := range s.Index.ModuleFiles {
 		path := e.File.Path
-		if e.Kind != sniff.Environment || e.Doubtful || planned[path] || !s.Selects(path) || s.snapshot().Excluded(path) {
+		if e.Kind != sniff.Environment || planned[path] || !s.Selects(path) || s.snapshot().Excluded(path) {
 			continue
 		}
 		if s.Index.UseOf(e) != stack.NotDeployed && !s.hasNamedModule && old.Has(path) && isEdited(old, e.File) {

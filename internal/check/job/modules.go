@@ -113,7 +113,8 @@ func (s *Selection) checkNamedForModules(path string) error {
 	}
 	stated := platform.Named(s.options().Platform)
 	if stated != nil && stated.Folders != nil && e == nil && s.snapshot().IsOnlyUnsaved(path) {
-		return fmt.Errorf("%s knows its files by their names, so %s needs that of a module's file", stated.Title, s.relative(path))
+		const format = "%s knows its files by their names, so %s needs that of a module's file"
+		return fmt.Errorf(format, stated.Title, s.relative(path))
 	}
 	return nil
 }

@@ -66,10 +66,9 @@ func useOfVariablesFile(name string) stack.EnvironmentUse {
 		return stack.Automatic
 	}
 	stem = strings.ToLower(stem)
-	words := strings.FieldsFunc(stem, func(c rune) bool { return strings.ContainsRune("._-", c) })
-	isSampleWord := func(word string) bool { return slices.Contains(sampleWords, word) }
+	lastWord := stem[strings.LastIndexAny(stem, "._-")+1:]
 	switch {
-	case slices.ContainsFunc(words, isSampleWord), strings.Contains(name, "/tests/"), strings.Contains(name, "/fixtures/"):
+	case slices.Contains(sampleWords, lastWord), strings.Contains(name, "/tests/"), strings.Contains(name, "/fixtures/"):
 		return stack.NotDeployed
 	case slices.Contains(sharedWords, strings.Trim(stem, "_")):
 		return stack.Shared

@@ -52,6 +52,10 @@ func terragruntSource(written, dir string) string {
 	if strings.HasPrefix(written, ".") && !strings.Contains(written, "${") {
 		return filepath.Join(dir, filepath.FromSlash(written))
 	}
-	start := max(strings.LastIndex(written, "}")+1, strings.LastIndex(written, "//"), strings.LastIndex(written, "../")+len(".."))
-	return filepath.Clean(filepath.FromSlash("/" + written[min(start, len(written)):]))
+	for _, mark := range []string{"}", "//", "../"} {
+		if at := strings.LastIndex(written, mark); at >= 0 {
+			written = written[at+len(mark):]
+		}
+	}
+	return filepath.Clean(filepath.FromSlash("/" + written))
 }

@@ -5,6 +5,7 @@
 //   - Which files are templates and environments? See [Walk], [Candidate] and [NewEntry].
 //   - How do they go together? An [Index] finds the templates that include a file ([Index.Parents]) and infers
 //     the environments that a root template is deployed with ([Index.Pair]).
+//     Where a module is a folder, [Index.IsRootModule] and [Index.PairModule] do the same.
 //   - What has the user stated? See [ReadConfig] for .stack-lint.yaml and [Directives] for comments.
 //   - Which old file is a moved one? See [RenameSearch].
 //   - Which revision does the CI system compare with? See [FindBase].

@@ -26,7 +26,11 @@ func (idx *Index) moduleValues() *moduleValues {
 	if idx.values != nil {
 		return idx.values
 	}
-	idx.values = &moduleValues{owners: map[*Entry][]*Module{}, owned: map[*Module][]*Entry{}, rootsUnder: map[string][]*Module{}}
+	idx.values = &moduleValues{
+		owners:     map[*Entry][]*Module{},
+		owned:      map[*Module][]*Entry{},
+		rootsUnder: map[string][]*Module{},
+	}
 	for _, env := range idx.ModuleFiles {
 		if env.Kind != sniff.Environment {
 			continue
@@ -197,13 +201,16 @@ func (idx *Index) PairModule(root *Module) (deployments []Deployment) {
 		dir := filepath.Dir(env.File.Path)
 		hasSibling := slices.ContainsFunc(owned, func(other *Entry) bool {
 			otherDir := filepath.Dir(other.File.Path)
-			return otherDir != dir && filepath.Dir(otherDir) == filepath.Dir(dir) && filepath.Base(other.File.Path) == filepath.Base(env.File.Path)
+			sameName := filepath.Base(other.File.Path) == filepath.Base(env.File.Path)
+			return sameName && otherDir != dir && filepath.Dir(otherDir) == filepath.Dir(dir)
 		})
 		isOwn := func(other *Entry) bool { return idx.UseOf(other) != stack.Shared }
 		return idx.UseOf(env) == stack.Shared && (!hasSibling || slices.ContainsFunc(within(owned, dir), isOwn))
 	}
 	shared := filter(owned, isShared)
-	slices.SortStableFunc(shared, func(a, b *Entry) int { return len(filepath.Dir(a.File.Path)) - len(filepath.Dir(b.File.Path)) })
+	slices.SortStableFunc(shared, func(a, b *Entry) int {
+		return len(filepath.Dir(a.File.Path)) - len(filepath.Dir(b.File.Path))
+	})
 	groups := groupByFolder(filter(owned, func(env *Entry) bool { return !isShared(env) }))
 	for i, group := range groups {
 		layers := filter(shared, func(layer *Entry) bool {
@@ -309,6 +316,7 @@ func (idx *Index) FitsModule(m *Module, environments []string) bool {
 func (idx *Index) NamesForOthers(path string, m *Module) []string {
 	env := idx.Lookup(path)
 	return moreslices.Filter(env.outlined().Names, func(name string) bool {
-		return !m.Declares(name) && slices.ContainsFunc(idx.ModuleOwners(env), func(other *Module) bool { return other.Declares(name) })
+		declares := func(other *Module) bool { return other.Declares(name) }
+		return !declares(m) && slices.ContainsFunc(idx.ModuleOwners(env), declares)
 	})
 }
