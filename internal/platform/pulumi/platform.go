@@ -25,6 +25,7 @@ var Platform = sync.OnceValue(func() *stack.Platform {
 		TemplateExtensions:    program.Extensions,
 		EnvironmentExtensions: program.Extensions,
 		Recognize:             recognize,
+		NamesTemplate:         program.IsProjectName,
 		Keywords:              stack.Keywords{Hidden: "secret: true"},
 		Unseen:                whyUnseen,
 
