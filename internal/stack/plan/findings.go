@@ -176,7 +176,8 @@ func fixesOf(harms []harm) (fixes []model.Fix) {
 	const mostFixes = 8
 	for _, h := range harms {
 		for _, fix := range h.rootCause().Fixes {
-			if len(fixes) < mostFixes && !slices.ContainsFunc(fixes, func(f model.Fix) bool { return slices.Equal(f.Edits, fix.Edits) }) {
+			isSame := func(other model.Fix) bool { return slices.Equal(other.Edits, fix.Edits) }
+			if len(fixes) < mostFixes && !slices.ContainsFunc(fixes, isSame) {
 				fixes = append(fixes, fix)
 			}
 		}

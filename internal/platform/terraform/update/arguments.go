@@ -106,8 +106,8 @@ func amendUnknownArguments(v *plan.Verdict) {
 				return !c.Forces && c.IsOfProperty() && c.Property == model.PropertyPath(d.Path)
 			})
 			v.Add(v.DifferenceCause(d, impact))
-			leaveUnexamined(v, fmt.Sprintf("an edited argument of %s is not in our release of the provider, so its effect is not known",
-				model.Quote(v.After.Address)))
+			const why = "an edited argument of %s is not in our release of the provider, so its effect is not known"
+			leaveUnexamined(v, fmt.Sprintf(why, model.Quote(v.After.Address)))
 			return
 		}
 	}
@@ -125,7 +125,8 @@ func amendRetypedValues(v *plan.Verdict) {
 			v.Comparer().Compare(d.Before, d.After) == value.Different {
 			continue
 		}
-		c := v.DifferenceCause(d, schema.Impact{Effect: v.After.Type().EffectOf(d.Path), Reason: "cannot be updated in place"})
+		impact := schema.Impact{Effect: v.After.Type().EffectOf(d.Path), Reason: "cannot be updated in place"}
+		c := v.DifferenceCause(d, impact)
 		c.Message = field.Name + " changes between a list and a set"
 		v.Add(c)
 	}

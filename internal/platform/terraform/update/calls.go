@@ -81,7 +81,10 @@ func amendInheritedProviders(v *plan.Verdict) {
 		}
 	}
 	for _, name := range names {
-		c := configuration{Verdict: v, name: name.Name, old: passedTo(v.Before, name), now: passedTo(v.After, name), at: v.After.Span}
+		c := configuration{
+			Verdict: v, name: name.Name, at: v.After.Span,
+			old: passedTo(v.Before, name), now: passedTo(v.After, name),
+		}
 		c.switched = c.old != nil && c.now != nil && c.old.Name != c.now.Name
 		risks := len(v.Causes)
 		for _, placement := range provider.Placement(name.Name) {

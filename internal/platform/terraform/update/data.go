@@ -77,7 +77,8 @@ func amendDependencies(v *plan.Verdict) {
 	}
 	if arguments := v.After.Definition.Properties; arguments != nil {
 		eachReference(v.After.Definition.Node, func(name string, at source.Span) {
-			if targets := plan.InstancesOf(v.After.Stack, name); len(targets) > 0 && blockOf(targets[0]).Mode == config.Managed {
+			targets := plan.InstancesOf(v.After.Stack, name)
+			if len(targets) > 0 && blockOf(targets[0]).Mode == config.Managed {
 				w.visitAll(targets, at, false)
 			}
 		})
@@ -87,7 +88,8 @@ func amendDependencies(v *plan.Verdict) {
 		origin = origin.Note(w.lostAt, "this waits for the deletion of %s", model.Quote(w.lost.Address))
 		v.Force(schema.Replace, "it waits for the deletion of "+model.Quote(w.lost.Address), origin)
 	} else if w.cause != nil {
-		origin := originOf(w.cause, w.at).Note(v.After.Span, "so %s cannot be read during the plan", model.Quote(v.After.Address))
+		origin := originOf(w.cause, w.at).
+			Note(v.After.Span, "so %s cannot be read during the plan", model.Quote(v.After.Address))
 		v.Force(effectOf(w.sameness), "it waits for "+model.Quote(w.cause.After.Address)+", "+fateOf(w.cause), origin)
 	}
 }

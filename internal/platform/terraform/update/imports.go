@@ -37,7 +37,9 @@ func importOf(r *eval.Resource) (id *value.Value, imported bool) {
 			continue
 		}
 		for _, scope := range scopesOf(root, block) {
-			steps := stepsOf(block.To, func(key *syntax.Node) *value.Value { return scope.Eval(evaluate.Expression(key), model.Reached) })
+			steps := stepsOf(block.To, func(key *syntax.Node) *value.Value {
+				return scope.Eval(evaluate.Expression(key), model.Reached)
+			})
 			if !names(steps, r.Path) {
 				continue
 			}

@@ -22,9 +22,9 @@ import (
 
 // habits is how a provider applies its settings, beyond provider.Placement.
 type habits struct {
-	// imposed lists the settings that the plan puts into an argument of the same name that is not set. With any
-	// other, the resource may as well keep the value in its state.
-	imposed []string
+	// imposes means that a type of the newer plug-in kit takes the provider's setting anew whenever it is updated, for
+	// an argument of that name that is not set. As a rule, a resource keeps the value in its state.
+	imposes bool
 	// onlyByArgument means that a type with no argument of a setting's name does not depend on that setting.
 	onlyByArgument bool
 	// account lists the settings that may lead to another account.
@@ -36,13 +36,13 @@ type habits struct {
 }
 
 var googleHabits = habits{
-	imposed: []string{"project"}, onlyByArgument: true,
-	labels: []string{"default_labels"}, own: "labels", merged: "terraform_labels",
+	onlyByArgument: true,
+	labels:         []string{"default_labels"}, own: "labels", merged: "terraform_labels",
 }
 
 var providerHabits = map[string]habits{
 	"aws": {
-		imposed: []string{"region"}, onlyByArgument: true,
+		imposes: true, onlyByArgument: true,
 		account: []string{"profile", "assume_role", "assume_role_with_web_identity", "allowed_account_ids"},
 		labels:  []string{"default_tags", "tags"}, own: "tags", merged: "tags_all",
 	},
@@ -145,11 +145,10 @@ func followsProvider(r *eval.Resource, name string) bool {
 func placedDifference(v *plan.Verdict, d value.Difference) (value.Difference, bool) {
 	c := configurationOf(v)
 	name := d.Path[0]
-	if d.After == nil && !slices.Contains(providerHabits[c.name].imposed, name) {
+	if d.After == nil {
 		return d, false
 	}
-	before, after := cmp.Or(d.Before, setting(c.old, name)), cmp.Or(d.After, setting(c.now, name))
-	sameness := c.compare(before, after)
+	sameness := c.compare(setting(c.old, name), d.After)
 	d.Uncertain = sameness == value.Maybe
 	return d, sameness != value.Same
 }
@@ -162,27 +161,41 @@ func amendProvider(v *plan.Verdict) {
 	}
 	habits := providerHabits[c.name]
 	for _, name := range provider.Placement(c.name) {
-		sameness := c.compare(setting(c.old, name), setting(c.now, name))
-		isSet := v.Before.Properties().Get(name) != nil || v.After.Properties().Get(name) != nil
-		follows := followsProvider(v.After, name)
 		switch {
-		case sameness == value.Same || isSet && follows || follows && v.After.Ignores([]string{name}):
-		case follows && slices.Contains(habits.imposed, name):
-			c.addCause(name, effectOf(sameness), "")
-			if before := setting(c.old, name); before.Quotable() {
-				v.Causes[len(v.Causes)-1].Remedy = "set " + name + " = " + before.Brief() + " in its block"
-			}
-		case follows:
-			c.addCause(name, schema.MayReplace, "")
+		case followsProvider(v.After, name):
+			c.amendFollower(name, habits.imposes)
+		case c.compare(setting(c.old, name), setting(c.now, name)) == value.Same:
 		case !habits.onlyByArgument || isPlacedBy(v.After, name):
 			c.addCause(name, schema.MayReplace, notFoundThere)
 		}
 	}
 	c.amendAccount(habits.account)
 	c.amendLabels(habits)
-	if len(catalog.Named(c.name)) == 0 && habits.imposed == nil {
+	if len(catalog.Named(c.name)) == 0 && len(provider.Placement(c.name)) == 0 {
 		c.amendUnknownProvider()
 	}
+}
+
+// amendFollower deals with an argument that followsProvider, where the new version does not set it.
+func (c configuration) amendFollower(name string, imposes bool) {
+	if c.After.Properties().Get(name) != nil || c.After.Ignores([]string{name}) {
+		return
+	}
+	was := cmp.Or(c.Before.Properties().Get(name), setting(c.old, name))
+	sameness := c.compare(was, setting(c.now, name))
+	if sameness == value.Same {
+		return
+	}
+	if updated := changes(c.Verdict); imposes && !blursUnset(c.After) && updated != value.Same {
+		origin := c.blame(was, setting(c.now, name))
+		cause := c.Force(effectOf(min(sameness, updated)), "an update gives it its provider's "+name+", which is another", origin)
+		if was.Quotable() {
+			cause.Remedy = "set " + name + " = " + was.Brief() + " in its block"
+		}
+		return
+	}
+	c.leaveBlockUnexamined("%s has another " + name + " than some resources that use it; " +
+		"they stay where they are if their state records that, and only new ones follow it")
 }
 
 const notFoundThere = "; if it is not found there, another is created and the old one is left behind"
@@ -211,7 +224,8 @@ func (c configuration) amendAccount(settings []string) {
 			c.Force(schema.MayReplace, "it now uses a provider with another "+name+notFoundThere, c.blame(before, after))
 			return
 		default:
-			c.leaveBlockUnexamined("the " + name + " of %s changes; if that is another account, its resources are not found there")
+			const risk = "if that is another account, its resources are not found there"
+			c.leaveBlockUnexamined("the " + name + " of %s changes; " + risk)
 		}
 	}
 }

@@ -32,8 +32,10 @@ func (Updates) AmendRemoval(v *plan.Verdict) {
 	case call != nil && len(relocation.Moves) > 0:
 		// The module may well declare it, and with the same arguments.
 		move := relocation.Moves[len(relocation.Moves)-1]
-		v.Explain("it is moved into "+model.Quote(call.Address)+", which is not among the files", &plan.Origin{Edit: move.ToSpan}, false)
-		v.LeaveUnexamined(model.UnexaminedAt(move.Span, v.Address(), "whether that module declares what is moved into it is not known"))
+		message := "it is moved into " + model.Quote(call.Address) + ", which is not among the files"
+		v.Explain(message, &plan.Origin{Edit: move.ToSpan}, false)
+		const why = "whether that module declares what is moved into it is not known"
+		v.LeaveUnexamined(model.UnexaminedAt(move.Span, v.Address(), why))
 		return
 	case v.Leading().Inherited() && !isMovedAlone(v, relocation):
 	case relocation.Blocked != nil:
@@ -111,7 +113,8 @@ func applyRemoval(v *plan.Verdict, removal *config.Removal) {
 	v.Forget("a removed block takes it out of the state")
 	if removal.Destroy == nil {
 		v.Warn(model.Errorf(model.RuleAmbiguousRemoval, removal.FromSpan,
-			"OpenTofu only forgets this, but Terraform destroys it; say which you mean with lifecycle { destroy = false } or true",
+			"OpenTofu only forgets this, but Terraform destroys it; "+
+				"say which you mean with lifecycle { destroy = false } or true",
 		).As(model.Warning))
 	}
 }
@@ -159,7 +162,8 @@ func explainAstray(v *plan.Verdict, move *model.Move) {
 	_, s := targetOf(v, move)
 	to := spell(v, move.To)
 	whole := move.To.Last().Key == "" && move.From.Last().Key == ""
-	message := fmt.Sprintf("a moved block sends %s to %s, which is not declared", model.Quote(spell(v, move.From)), model.Quote(to))
+	message := fmt.Sprintf("a moved block sends %s to %s, which is not declared",
+		model.Quote(spell(v, move.From)), model.Quote(to))
 	c := v.Explain(message, &plan.Origin{Edit: move.ToSpan}, true)
 	suggest(c, move.ToSpan, nearest(to, newAddresses(s, len(s.Path()), len(move.To), whole)))
 }

@@ -77,7 +77,8 @@ func explainRenames(renames []rename) {
 		c.Message = "it is renamed to " + model.Quote(r.RenamedTo().Address) + ", which destroys it and creates another"
 		switch {
 		case len(r.from) > 1 || len(r.to) > 1:
-			c.Message = "it is now declared as " + model.Quote(r.RenamedTo().Address) + ", which destroys it and creates another"
+			c.Message = "it is now declared as " + model.Quote(r.RenamedTo().Address) +
+				", which destroys it and creates another"
 		case slices.Equal(r.from, r.to):
 			c.Message = lostInstance(r.Verdict, r.RenamedTo())
 		case len(r.Siblings()) > 0:

@@ -59,7 +59,8 @@ func explainShifts(listed []*plan.Verdict) {
 		if s, shifted := shiftOf(v, shifts); shifted && !v.Leading().Inherited() {
 			c := v.Leading()
 			edits[c.Edit] = s.edit
-			c.Message += fmt.Sprintf(", and the list has shifted: %s now gets what %s had", s.now.Instance.Key, s.was.Instance.Key)
+			c.Message += fmt.Sprintf(", and the list has shifted: %s now gets what %s had",
+				s.now.Instance.Key, s.was.Instance.Key)
 			c.Remedy = s.remedy()
 			c.RemedyStandsAlone = true
 		}
@@ -91,7 +92,8 @@ func shiftOf(v *plan.Verdict, shifts map[list]shift) (shift, bool) {
 func shiftAround(v *plan.Verdict) (shift, bool) {
 	for r := v.After; r != nil; r = r.Stack.Owner {
 		old := r.Previous()
-		if old == nil || !isNumbered(r) || !isNumbered(old) || v.Comparer().Compare(old.Properties(), r.Properties()) == value.Same {
+		if old == nil || !isNumbered(r) || !isNumbered(old) ||
+			v.Comparer().Compare(old.Properties(), r.Properties()) == value.Same {
 			continue
 		}
 		instances := old.Stack.Instances(old.Definition)
@@ -121,7 +123,8 @@ func hasArgumentsOf(v *plan.Verdict, now, was *eval.Resource) bool {
 		name, _, _ := strings.Cut(strings.ReplaceAll(v.Leading().Property, "[", "."), ".")
 		// Arguments with few values, such as a zone, are equal by chance.
 		differences := v.Comparer().Diff(before, after)
-		return len(differences) <= len(after.Fields)/4 && v.Comparer().Compare(before.Get(name), after.Get(name)) == value.Same &&
+		return len(differences) <= len(after.Fields)/4 &&
+			v.Comparer().Compare(before.Get(name), after.Get(name)) == value.Same &&
 			v.Comparer().Compare(was.Properties().Get(name), successorValue(v, was, name)) != value.Same
 	}
 	return v.Comparer().Compare(before, after) == value.Same
