@@ -16,7 +16,7 @@ import (
 // layers lists the packages from the bottom up, by their path below internal/ or the module. Each may import only
 // those of earlier rows. A package that is not listed counts as a part of the nearest listed one above it.
 var layers = []string{
-	"jsonpointer memo moreslices",
+	"jsonpointer jsonshape memo moreslices",
 	"version marker schema limits spell python",
 	"source types/constraint",
 	"syntax/tree syntax/patch types/combinator",
@@ -58,6 +58,7 @@ var only = map[string][]string{
 	"github.com/zclconf/":                {"syntax/hcl", "platform/terraform"},
 	"github.com/pelletier/":              {"syntax/toml"},
 	"golang.org/x/text/encoding/unicode": {"syntax"},
+	"github.com/santhosh-tekuri/":        {}, // for tests alone: its set-up would double the start-up
 	"go.lsp.dev/":                        {"lsp"},
 	"github.com/fsnotify/":               {"lsp"},
 	"stack-lint/internal/editor":         {"editor", "lsp"},

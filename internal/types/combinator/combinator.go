@@ -1,9 +1,8 @@
 // Package combinator applies the JSON Schema keywords that schema.Type does not
 // hold: oneOf, anyOf, allOf, not, if, dependent properties and the like.
 //
-// Structure is judged by our own walk, which can answer "unsure" beside unknown
-// values. The jsonschema library judges values that are wholly known. Only what
-// is wrong whatever the unknowns turn out to be is reported.
+// It has a walk of its own, which can answer "unsure" beside unknown values. Only
+// what is wrong whatever the unknowns turn out to be is reported.
 package combinator
 
 import (

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"stack-lint/internal/jsonpointer"
 )
@@ -17,8 +16,6 @@ type object = map[string]any
 // A document is a decoded schema file.
 type document struct {
 	root object
-	// compiled maps the text of a schema's value keywords to their *jsonschema.Schema.
-	compiled sync.Map
 }
 
 // target returns the schema that a reference within the file leads to, or nil.

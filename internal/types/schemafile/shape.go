@@ -3,18 +3,14 @@ package schemafile
 import (
 	"cmp"
 	_ "embed"
-	"errors"
 	"fmt"
-	"io"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
-
 	"stack-lint/internal/jsonpointer"
+	"stack-lint/internal/jsonshape"
 	"stack-lint/internal/spell"
 	"stack-lint/internal/syntax"
 	"stack-lint/schema"
@@ -24,42 +20,20 @@ import (
 var metaText string
 
 // metaSchema is the schema of schema files.
-var metaSchema = sync.OnceValue(func() *jsonschema.Schema {
-	const name = "memory:meta"
-	compiler := jsonschema.NewCompiler()
-	compiler.Draft = jsonschema.Draft7
-	compiler.LoadURL = func(url string) (io.ReadCloser, error) { return nil, fmt.Errorf("%s is not read", url) }
-	if err := compiler.AddResource(name, strings.NewReader(metaText)); err != nil {
-		panic(err)
-	}
-	return compiler.MustCompile(name)
-})
+var metaSchema = sync.OnceValue(func() *jsonshape.Schema { return jsonshape.MustParse(metaText) })
 
-// checkShape reports every keyword whose value has the wrong form.
+// checkShape reports every keyword whose value has the wrong form, under the name of the nearest key above it.
 func (b *bundle) checkShape(data map[string]any) {
-	if fault, ok := errors.AsType[*jsonschema.ValidationError](metaSchema().Validate(data)); ok {
-		b.reportLeaves(fault)
-	}
-}
-
-// reportLeaves reports the innermost causes of a fault, each under the name of the nearest key above it.
-func (b *bundle) reportLeaves(fault *jsonschema.ValidationError) {
-	for _, cause := range fault.Causes {
-		b.reportLeaves(cause)
-	}
-	if len(fault.Causes) > 0 {
-		return
-	}
-	pointer, _ := url.PathUnescape(fault.InstanceLocation)
-	steps := jsonpointer.Split(pointer)
-	subject := "the file"
-	for _, step := range slices.Backward(steps) {
-		subject = fmt.Sprintf("%q", step)
-		if strings.Trim(step, "0123456789") != "" {
-			break
+	for _, fault := range metaSchema().Check(data) {
+		subject := "the file"
+		for _, step := range slices.Backward(fault.Path) {
+			subject = fmt.Sprintf("%q", step)
+			if strings.Trim(step, "0123456789") != "" {
+				break
+			}
 		}
+		b.report(b.locate(fault.Path), "%s: %s", subject, fault.Message())
 	}
-	b.report(b.locate(steps), "%s: %s", subject, fault.Message)
 }
 
 // updateLists are the lists of pointers that say what an edit does.

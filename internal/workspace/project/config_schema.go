@@ -3,18 +3,13 @@ package project
 import (
 	"cmp"
 	_ "embed"
-	"errors"
 	"fmt"
 	"maps"
-	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
-
-	"stack-lint/internal/jsonpointer"
+	"stack-lint/internal/jsonshape"
 	"stack-lint/internal/model"
 	"stack-lint/internal/source"
 	"stack-lint/internal/syntax"
@@ -25,28 +20,17 @@ import (
 //go:embed stack-lint.schema.json
 var ConfigSchema string
 
-var compiledSchema = sync.OnceValue(func() *jsonschema.Schema {
-	return jsonschema.MustCompileString("file:///stack-lint.schema.json", ConfigSchema)
-})
+var parsedSchema = sync.OnceValue(func() *jsonshape.Schema { return jsonshape.MustParse(ConfigSchema) })
 
 // validateSchema returns the first place at which a configuration departs from its schema.
 func validateSchema(root *syntax.Node) *model.Diagnostic {
-	err := compiledSchema().Validate(jsonValue(root))
-	failure, failed := errors.AsType[*jsonschema.ValidationError](err)
-	if !failed {
+	var faults []model.Diagnostic
+	for _, fault := range parsedSchema().Check(jsonValue(root)) {
+		faults = append(faults, describeViolation(root, fault))
+	}
+	if len(faults) == 0 {
 		return nil
 	}
-	var faults []model.Diagnostic
-	var collect func(e *jsonschema.ValidationError)
-	collect = func(e *jsonschema.ValidationError) {
-		if len(e.Causes) == 0 {
-			faults = append(faults, describeViolation(root, e))
-		}
-		for _, cause := range e.Causes {
-			collect(cause)
-		}
-	}
-	collect(failure)
 	// A misspelt key is also a missing one; the spelling is the fault to name. Only its fault has Names.
 	first := slices.MinFunc(faults, func(a, b model.Diagnostic) int {
 		return cmp.Or(cmp.Compare(len(b.Names), len(a.Names)), cmp.Compare(a.Span.Start, b.Span.Start))
@@ -54,28 +38,20 @@ func validateSchema(root *syntax.Node) *model.Diagnostic {
 	return &first
 }
 
-// describeViolation turns one of the validator's errors into a fault at the place in the file that it is about.
-func describeViolation(root *syntax.Node, e *jsonschema.ValidationError) model.Diagnostic {
-	pointer, _ := url.PathUnescape(e.InstanceLocation) // the library escaped it
-	path := jsonpointer.Split(pointer)
-	n := root.Lookup(path)
-	if n == nil {
-		n = root
-	}
-	if strings.HasSuffix(e.KeywordLocation, "/additionalProperties") {
-		keys := compiledSchema().Properties
-		if len(path) > 0 {
-			keys = keys["stacks"].Items.(*jsonschema.Schema).Properties
-		}
+// describeViolation puts a fault at the place in the file that it is about.
+func describeViolation(root *syntax.Node, fault jsonshape.Fault) model.Diagnostic {
+	n := cmp.Or(root.Lookup(fault.Path), root)
+	if fault.Keyword == jsonshape.AdditionalProperties {
+		keys := fault.Schema.Properties
 		for _, pair := range n.Pairs {
 			if keys[pair.Name] == nil {
 				return unknownKey(pair.Name, pair.Key, slices.Sorted(maps.Keys(keys)))
 			}
 		}
 	}
-	message := reword(e.Message, n)
-	if len(path) > 0 {
-		message = fmt.Sprintf("%s: %s", strings.Join(path, "."), message)
+	message := wordViolation(fault)
+	if len(fault.Path) > 0 {
+		message = fmt.Sprintf("%s: %s", strings.Join(fault.Path, "."), message)
 	}
 	return model.Diagnostic{Span: n.Span, Message: message}
 }
@@ -89,30 +65,34 @@ func unknownKey(name string, at source.Span, known []string) model.Diagnostic {
 	return fault
 }
 
-var quotedNumber = regexp.MustCompile(`^value must be "(\d+)"$`)
-
-// reword puts the validator's message about a node into YAML's terms. The library gives the details only as text,
-// and this is the one place that reads it.
-func reword(libraryMessage string, n *syntax.Node) string {
-	message := strings.NewReplacer(
-		"object", "a map",
-		"array", "a list",
-		", false", "",
-		"missing properties:", "it lacks",
-		"length must be >= 1, but got 0", "it is empty",
-	).Replace(libraryMessage)
-	// The library puts quotes around a number too.
-	if number := quotedNumber.FindStringSubmatch(libraryMessage); number != nil {
-		message = "value must be the number " + number[1]
-		if n.Kind == syntax.String {
-			message += ", without quotes"
+// wordViolation words a fault in YAML's terms.
+func wordViolation(fault jsonshape.Fault) string {
+	found := jsonshape.TypeOf(fault.Value)
+	switch fault.Keyword {
+	case jsonshape.Type:
+		inYAML := strings.NewReplacer("object", "a map", "array", "a list").Replace
+		wanted := strings.Join(fault.Schema.Type, " or ")
+		message := fmt.Sprintf("expected %s, but got %s", inYAML(wanted), inYAML(found))
+		if wanted == "string" && (found == "boolean" || found == "number") {
+			message += "; put it in quotes"
 		}
+		return message
+	case jsonshape.Enum:
+		if number, ok := fault.Schema.Enum[0].(float64); ok {
+			message := fmt.Sprintf("value must be the number %v", number)
+			if found == "string" {
+				message += ", without quotes"
+			}
+			return message
+		}
+		// The schema allows false only because that is how YAML reads "off".
+		return jsonshape.MustBeOneOf(slices.DeleteFunc(slices.Clone(fault.Schema.Enum), func(v any) bool { return v == false }))
+	case jsonshape.Required:
+		return "it lacks " + fault.Keys()
+	case jsonshape.MinLength:
+		return "it is empty"
 	}
-	isBoolOrNumber := n.Kind != syntax.Null && n.Kind < syntax.String
-	if isBoolOrNumber && strings.HasPrefix(libraryMessage, "expected string, but got") {
-		message += "; put it in quotes"
-	}
-	return message
+	return fault.Message()
 }
 
 // jsonValue converts a node to the Go values that the validator takes.
@@ -123,7 +103,7 @@ func jsonValue(n *syntax.Node) any {
 	case syntax.Int:
 		return n.Int
 	case syntax.Float:
-		// No key takes a particular fraction, and the validator cannot take NaN or an infinity.
+		// No key takes a particular fraction, and JSON has no NaN or infinity.
 		return 0.5
 	case syntax.String:
 		return n.Text
