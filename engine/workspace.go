@@ -1,5 +1,5 @@
-// Package engine validates OpenStack Heat and AWS CloudFormation templates, and
-// predicts which resources an edit replaces. It never uses the network.
+// Package engine validates OpenStack Heat and AWS CloudFormation templates, Terraform modules and Pulumi YAML programs,
+// and predicts which resources an edit replaces. It never uses the network.
 //
 // Make a [Workspace] with [New], take a [Snapshot] of it, and call [Snapshot.Check]. A program that checks again and
 // again should keep the workspace, which analyses only the stacks whose files have changed.

@@ -23,6 +23,8 @@ func TestOutputInTheManualIsTrue(t *testing.T) {
 	p.run("--base-dir", "../deployed").expect(0, example(t, "README.md", "text\n")+"\n2 warnings")
 	const plan = "plan stack.yaml --base-dir ../deployed"
 	p.run(strings.Fields(plan)...).expect(0, example(t, "docs/cli.md", "text\n$ cd examples/shop/edited\n$ stack-lint "+plan+"\n"))
+	p = &project{t: t, dir: "../examples/orders/edited"}
+	p.run("--base-dir", "../deployed").expect(0, example(t, "docs/terraform.md", "text\n")+"\n2 warnings")
 }
 
 func TestEveryFlagIsInTheManual(t *testing.T) {

@@ -1,4 +1,4 @@
-// Command stack-lint checks Heat and CloudFormation templates, and warns of the
+// Command stack-lint checks Heat, CloudFormation, Terraform and Pulumi YAML, and warns of the
 // resources that an edit would replace.
 package main
 

@@ -1,4 +1,5 @@
-// Command stack-lsp is the language server for Heat and CloudFormation templates. It talks on stdin and stdout.
+// Command stack-lsp is the language server for Heat, CloudFormation, Terraform and Pulumi YAML.
+// It talks on stdin and stdout.
 package main
 
 import (

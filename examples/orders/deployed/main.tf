@@ -1,0 +1,12 @@
+variable "zone" {
+  default = "eu-west-1a"
+}
+
+resource "aws_ebs_volume" "orders" {
+  availability_zone = var.zone
+  size              = 100
+}
+
+resource "aws_s3_bucket" "reports" {
+  bucket = "shop-reports"
+}
