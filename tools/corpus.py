@@ -12,8 +12,6 @@ from __future__ import annotations
 
 import argparse
 import json
-import os
-import shutil
 import subprocess
 import sys
 from collections import Counter
@@ -21,6 +19,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import measuring
+from measuring import git, heading, row
 
 LIST = Path(__file__).with_name("corpus.txt")
 SEVERITIES = ("error", "warning", "info")
@@ -34,6 +35,10 @@ class Repository:
     platform: str
     commit: str
     url: str
+
+    @property
+    def title(self) -> str:
+        return self.url.removeprefix("https://github.com/")
 
     def clone(self, folder: Path) -> None:
         """Make the clone in folder, unless it is there. It has the whole history, which replay.py needs."""
@@ -65,32 +70,13 @@ def repositories(only: Sequence[str] = ()) -> list[Repository]:
     return [repository for repository in pinned if not only or repository.name in only or repository.platform in only]
 
 
-def git(folder: Path, *args: str, statuses: Sequence[int] = (0,)) -> str:
-    done = subprocess.run(["git", "-C", folder, *args], capture_output=True, text=True, errors="surrogateescape")
-    if done.returncode not in statuses:
-        sys.exit(f"git {args[0]} failed in {folder}: {done.stderr.strip()}")
-    return done.stdout
-
-
-def program(name: str) -> str:
-    """Turn the value of --program into a path that holds in any folder."""
-    path = shutil.which(name)
-    if path is None:
-        raise argparse.ArgumentTypeError(f"{name} is not a program")
-    return os.path.abspath(path)
-
-
-def row(*cells: object) -> str:
-    return "| " + " | ".join(f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in cells) + " |"
-
-
-def check(stack_lint: str, clone: Path) -> dict[str, Any]:
-    """Return the report on a whole clone, as a user would get it who has configured nothing."""
-    done = subprocess.run([stack_lint, "--no-base", "--format", "json"], cwd=clone, capture_output=True, encoding="utf-8")
+def check(program: str, clone: Path) -> list[dict[str, Any]]:
+    """Return the findings on a whole clone, as a user would get them who has configured nothing."""
+    done = subprocess.run([program, "--no-base", "--format", "json"], cwd=clone, capture_output=True, encoding="utf-8")
     if done.returncode not in (0, 1):
         sys.exit(f"stack-lint could not check {clone}: {done.stderr.strip()}")
-    report: dict[str, Any] = json.loads(done.stdout)
-    return report
+    findings: list[dict[str, Any]] = json.loads(done.stdout)["diagnostics"]
+    return findings
 
 
 def main() -> None:
@@ -98,8 +84,8 @@ def main() -> None:
     parser.add_argument("folder", type=Path, metavar="FOLDER")
     parser.add_argument("--clone", action="store_true", help="clone the repositories that FOLDER lacks")
     parser.add_argument("--only", action="append", default=[], metavar="NAME", help="a repository or a platform; repeatable")
-    parser.add_argument("--program", type=program, default="stack-lint", help="the stack-lint to run")
     parser.add_argument("--list", action="append", default=[], choices=SEVERITIES, help="also print each such finding")
+    measuring.add_program_option(parser)
     options = parser.parse_args()
 
     chosen = repositories(options.only)
@@ -107,14 +93,14 @@ def main() -> None:
         for repository in chosen:
             repository.clone(options.folder)
     clones = {repository: repository.find(options.folder) for repository in chosen}
+    program = measuring.program(options.program)
 
-    print("| Repository | Platform | Errors | Warnings | Infos |\n|---|---|---|---|---|")
+    print(heading("Repository", "Platform", "Errors", "Warnings", "Infos"))
     listed = []
     for repository, clone in clones.items():
-        findings = check(options.program, clone)["diagnostics"]
+        findings = check(program, clone)
         counts = Counter(finding["severity"] for finding in findings)
-        title = repository.url.removeprefix("https://github.com/")
-        print(row(title, repository.platform, *(counts[severity] for severity in SEVERITIES)), flush=True)
+        print(row(repository.title, repository.platform, *(counts[severity] for severity in SEVERITIES)), flush=True)
         listed += [(repository.name, finding) for finding in findings if finding["severity"] in options.list]
     for name, finding in listed:
         print(name + "/{file}:{line}: {severity}: {message} [{rule}]".format_map(finding))

@@ -1,8 +1,10 @@
 #!/usr/bin/env python3
 """Replay the history of git repositories with stack-lint as their merge gate, and count what it would have said.
 
-    tools/replay.py REPOSITORY... [--commits 25] [--program stack-lint] [--save FILE] [-- FLAG...]
+    tools/replay.py FOLDER [--only NAME]... [--commits 25] [--program stack-lint] [--save FILE] [-- FLAG...]
+    tools/replay.py --repository CLONE... [the same]
 
+FOLDER holds the clones that corpus.py makes, and each history ends at its pinned commit. --repository takes any other.
 It takes the latest commits, merges aside, that add or edit a template or an environment, and checks each against its
 parent in a temporary clone. The flags after "--" go to stack-lint: run it once with --new-only and once without.
 """
@@ -12,7 +14,6 @@ from __future__ import annotations
 import argparse
 import json
 import os
-import shutil
 import statistics
 import subprocess
 import sys
@@ -24,9 +25,18 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-# The top-level keys that mark a template or an environment, in YAML or JSON.
-MARKS = r'^[ {]*"?(heat_template_version|HeatTemplateFormatVersion|AWSTemplateFormatVersion|resource_registry|parameter_defaults)"? *:'
-PATTERNS = ("*.yaml", "*.yml", "*.json", "*.template", "*.hot", "*.env")
+import corpus
+import measuring
+from measuring import git, heading, row
+
+# The files that may be templates or environments, each with a pattern of a line that shows that one is.
+MARKED_FILES = {
+    ("*.yaml", "*.yml", "*.json", "*.template", "*.hot", "*.env"): (
+        r'^[ {]*"?(heat_template_version|HeatTemplateFormatVersion|AWSTemplateFormatVersion|resource_registry|parameter_defaults)"? *:'
+    ),
+    ("*.tf", "*.tofu", "*.tfvars", "*.tf.json", "*.tfvars.json"): ".",
+    ("*Pulumi.yaml",): "^(runtime| +name): *yaml",
+}
 
 
 @dataclass
@@ -40,20 +50,20 @@ class Outcome:
     unexamined: list[dict[str, Any]]
 
 
-def git(clone: Path, *args: str, statuses: Sequence[int] = (0,)) -> str:
-    done = subprocess.run(["git", "-C", clone, *args], capture_output=True, text=True, errors="surrogateescape")
-    if done.returncode not in statuses:
-        sys.exit(f"git {args[0]} failed: {done.stderr.strip()}")
-    return done.stdout
+def edits_template(clone: Path, commit: str) -> bool:
+    """Say whether a commit adds or edits a template or an environment."""
+    for patterns, mark in MARKED_FILES.items():
+        listed = git(clone, "diff-tree", "-r", "-z", "--name-only", "--diff-filter=AM", f"{commit}^", commit, "--", *patterns)
+        paths = [f":(literal){path}" for path in listed.split("\0") if path]
+        if paths and git(clone, "grep", "-l", "-E", mark, commit, "--", *paths, statuses=(0, 1)):
+            return True
+    return False
 
 
 def commits_of_templates(clone: Path) -> Iterator[str]:
     """Yield the commits that add or edit a template or an environment, latest first."""
-    for commit in git(clone, "rev-list", "--min-parents=1", "--max-parents=1", "HEAD").split():
-        listed = git(clone, "diff-tree", "-r", "-z", "--name-only", "--diff-filter=AM", f"{commit}^", commit, "--", *PATTERNS)
-        paths = [f":(literal){path}" for path in listed.split("\0") if path]
-        if paths and git(clone, "grep", "-l", "-E", MARKS, commit, "--", *paths, statuses=(0, 1)):
-            yield commit
+    commits = git(clone, "rev-list", "--min-parents=1", "--max-parents=1", "HEAD").split()
+    return (commit for commit in commits if edits_template(clone, commit))
 
 
 def replay(repository: Path, count: int, command: Sequence[str]) -> Iterator[Outcome]:
@@ -76,7 +86,7 @@ def summary_row(name: str, outcomes: Sequence[Outcome]) -> str:
     checked = [outcome for outcome in outcomes if outcome.status in (0, 1)]
     findings = [len(outcome.diagnostics) for outcome in checked] or [0]
     unexamined = [len(outcome.unexamined) for outcome in checked] or [0]
-    cells = [
+    return row(
         name,
         len(outcomes),
         sum(outcome.status == 1 for outcome in outcomes),
@@ -85,8 +95,7 @@ def summary_row(name: str, outcomes: Sequence[Outcome]) -> str:
         max(findings),
         f"{statistics.median(unexamined):g}",
         max(unexamined),
-    ]
-    return "| " + " | ".join(map(str, cells)) + " |"
+    )
 
 
 def print_rules(outcomes: Sequence[Outcome]) -> None:
@@ -96,32 +105,35 @@ def print_rules(outcomes: Sequence[Outcome]) -> None:
         kinds = [(d["rule"], d["severity"]) for d in outcome.diagnostics]
         findings.update(kinds)
         commits.update(set(kinds))
-    print("\n| Rule | Severity | Findings | Commits |\n|---|---|---|---|")
+    print("\n" + heading("Rule", "Severity", "Findings", "Commits"))
     for (rule, severity), count in findings.most_common():
-        print(f"| {rule} | {severity} | {count} | {commits[rule, severity]} |")
+        print(row(rule, severity, count, commits[rule, severity]))
 
 
 def main() -> int:
     words = sys.argv[1:]
     end = words.index("--") if "--" in words else len(words)
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("repositories", nargs="+", type=Path, metavar="REPOSITORY")
+    histories = parser.add_mutually_exclusive_group(required=True)
+    histories.add_argument("folder", nargs="?", type=Path, metavar="FOLDER")
+    histories.add_argument("--repository", nargs="+", type=Path, metavar="CLONE", help="replay these in place of the pinned ones")
+    parser.add_argument("--only", action="append", default=[], metavar="NAME", help="a pinned repository or a platform; repeatable")
     parser.add_argument("--commits", type=int, default=25, help="how many commits of each repository")
-    parser.add_argument("--program", default="stack-lint", help="the stack-lint to run")
     parser.add_argument("--save", type=Path, metavar="FILE", help="also write each commit's findings there, one JSON object a line")
+    measuring.add_program_option(parser)
     options = parser.parse_args(words[:end])
-    program = shutil.which(options.program)
-    if program is None:
-        parser.error(f"{options.program} is not a program")
-    command = [os.path.abspath(program), *words[end + 1 :]]
+    if options.repository:
+        clones = {str(path): path for path in options.repository}
+    else:
+        clones = {pinned.title: pinned.find(options.folder) for pinned in corpus.repositories(options.only)}
+    command = [measuring.program(options.program), *words[end + 1 :]]
 
-    print("| Repository | Commits | Failed | Not checked | Findings: median | most | Not examined: median | most |")
-    print("|---|---|---|---|---|---|---|---|")
+    print(heading("Repository", "Commits", "Failed", "Not checked", "Findings: median", "most", "Not examined: median", "most"))
     everything: list[Outcome] = []
-    for repository in options.repositories:
-        outcomes = list(replay(repository, options.commits, command))
+    for title, clone in clones.items():
+        outcomes = list(replay(clone, options.commits, command))
         everything += outcomes
-        print(summary_row(repository.resolve().name, outcomes), flush=True)
+        print(summary_row(title, outcomes), flush=True)
         if options.save:
             options.save.write_text("".join(json.dumps(asdict(outcome)) + "\n" for outcome in everything))
     print(summary_row("All", everything))
