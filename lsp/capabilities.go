@@ -81,7 +81,7 @@ func (s *server) capabilities() protocol.ServerCapabilities {
 			Save:      yes,
 		},
 		CompletionProvider: &protocol.CompletionOptions{
-			TriggerCharacters: []string{" ", "\"", "!", ".", "/", "{", "["},
+			TriggerCharacters: []string{" ", "\"", "!", ".", "/", "{", "[", ":"},
 		},
 		HoverProvider:             yes,
 		DefinitionProvider:        yes,
@@ -93,7 +93,7 @@ func (s *server) capabilities() protocol.ServerCapabilities {
 		RenameProvider:            yes,
 		CodeActionProvider:        yes,
 		SignatureHelpProvider: &protocol.SignatureHelpOptions{
-			TriggerCharacters:   []string{"[", ","},
+			TriggerCharacters:   []string{"[", ",", "("},
 			RetriggerCharacters: []string{" "},
 		},
 		ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: slices.Sorted(maps.Keys(commands))},

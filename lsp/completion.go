@@ -3,6 +3,7 @@ package lsp
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"go.lsp.dev/protocol"
 )
@@ -13,8 +14,8 @@ func (r *request) completion(ctx context.Context, params *protocol.CompletionPar
 		return nil, err
 	}
 	list := &protocol.CompletionList{IsIncomplete: found.Partial, Items: []protocol.CompletionItem{}}
-	// Indenting a line or typing a sentence must not bring up a list.
-	if trigger := params.Context.TriggerCharacter; trigger != nil && *trigger == " " && !found.Expected {
+	// Indenting a line, opening a block or typing a sentence must not bring up a list.
+	if trigger := params.Context.TriggerCharacter; trigger != nil && strings.Contains(" {[:", *trigger) && !found.Expected {
 		return list, nil
 	}
 	takes := r.client.TextDocument.Completion

@@ -51,7 +51,7 @@ func takeProbes(name, text string) (string, []probe) {
 			}
 			lines := strings.Split(m[1], "⏎")
 			at := protocol.Position{Line: uint32(len(kept) + len(lines) - 1), Character: units(lines[len(lines)-1])}
-			probes = append(probes, probe{name, strings.Join(kept, "") + strings.Join(lines, "\n") + m[2] + "\n", at, m[3], m[4], m[5]})
+			probes = append(probes, probe{name, strings.Join(kept, "") + strings.Join(lines, "\n") + strings.ReplaceAll(m[2], "⏎", "\n") + "\n", at, m[3], m[4], m[5]})
 		} else {
 			kept = append(kept, line)
 			for i := range probes {
@@ -214,6 +214,9 @@ func (s *session) run() string {
 		var sections []outline
 		s.call("textDocument/documentSymbol", params, &sections)
 		for _, section := range sections {
+			if len(section.Children) == 0 {
+				fmt.Fprintln(&out, section.Name)
+			}
 			for _, child := range section.Children {
 				fmt.Fprintln(&out, strings.TrimSpace(section.Name+" "+child.Name+" "+child.Detail))
 			}
@@ -274,6 +277,19 @@ func (s *session) errors() (n int) {
 	return n
 }
 
+// losses counts what is destroyed in Terraform's modules, where a rename can avoid that.
+func (s *session) losses() (n int) {
+	s.settle()
+	for name, diagnostics := range s.shown() {
+		for _, d := range diagnostics {
+			if strings.HasSuffix(name, ".tf") && (d.Code == "deletion" || d.Code == "replacement") {
+				n++
+			}
+		}
+	}
+	return n
+}
+
 func (s *session) rename(params object) string {
 	var edit workspaceEdit
 	params["newName"] = s.argument
@@ -281,7 +297,11 @@ func (s *session) rename(params object) string {
 		return fmt.Sprintf("refused: %v\n", err)
 	}
 	before := s.errors()
+	lost := s.losses()
 	out := s.apply(edit)
+	if s.losses() > lost && len(edit.ChangeAnnotations) == 0 {
+		s.Errorf("renaming to %s destroys something without asking: %q", s.argument, s.rules())
+	}
 	if s.errors() > before {
 		s.Errorf("renaming to %s leaves errors: %q", s.argument, s.rules())
 	}

@@ -34,6 +34,9 @@ func flatten(
 ) []protocol.SymbolInformation {
 	flat := []protocol.SymbolInformation{}
 	for _, section := range sections {
+		if section.Kind != answer.Keyword {
+			section = answer.Symbol{Children: []answer.Symbol{section}}
+		}
 		for _, symbol := range section.Children {
 			flat = append(flat, protocol.SymbolInformation{
 				BaseSymbolInformation: protocol.BaseSymbolInformation{

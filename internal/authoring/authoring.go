@@ -15,6 +15,7 @@ import (
 
 	"stack-lint/internal/authoring/answer"
 	"stack-lint/internal/model"
+	"stack-lint/internal/source"
 	"stack-lint/internal/stack"
 	"stack-lint/internal/stack/load"
 	"stack-lint/schema"
@@ -70,6 +71,10 @@ type Project struct {
 	// Stacks returns the stacks that a file is part of. That takes a check of them, which is usually cached. For
 	// completion and signatures they are those of the last check, and have neither Files nor an Old version.
 	Stacks func(path string) []stack.Request
+	// OldVersions returns a loader of the old version for each of those stacks that has one, and Secrets the places whose
+	// text none of them may show. Both always take a check.
+	OldVersions func(path string) []*load.Loader
+	Secrets     func(path string) []source.Span
 	// Index lists the platform's templates and environments.
 	Index func() (templates, environments []string)
 	// IsEnvironment reports whether a file is to be read as an environment, and not as a template.

@@ -55,3 +55,15 @@ func SomeOf(names []string) string {
 	}
 	return strings.Join(names, ", ")
 }
+
+// Suppression returns the title of the fix that silences a finding, and the words of its comment. They are empty if no
+// comment can.
+func Suppression(finding model.Diagnostic) (title, comment string) {
+	switch {
+	case slices.Contains([]string{model.RuleSyntax, model.RuleSuppression, model.RuleInternal}, finding.Rule):
+		return "", ""
+	case len(finding.Losses) > 0:
+		return "Accept this loss in this change", "stack-lint: allow-replacement intended"
+	}
+	return "Ignore " + finding.Rule + " here", "stack-lint: ignore " + finding.Rule
+}

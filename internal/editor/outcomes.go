@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -111,6 +112,10 @@ func (s *Snapshot) changesByLine(ctx context.Context, path string, r *report.Rep
 		}
 		return 1
 	})
+	symbols := sync.OnceValue(func() []answer.Symbol {
+		found, _ := s.Symbols(ctx, path)
+		return found
+	})
 	for _, stack := range r.Stacks {
 		if stack.Plan == nil || stack.Plan.BaseState == plan.Absent {
 			continue
@@ -119,6 +124,10 @@ func (s *Snapshot) changesByLine(ctx context.Context, path string, r *report.Rep
 		for _, change := range slices.Concat(stack.Plan.Changes, stack.Plan.Elsewhere) {
 			holder := holderLine(change.Address, lineByAddress)
 			name := locate(r, change.Span)
+			// A call of a module is no change of its own. In a root module, its name is the start of the addresses in it.
+			if stack.Template == filepath.Dir(path) && filepath.Dir(name.Path) != stack.Template {
+				holder = callLine(change.Address, symbols())
+			}
 			switch {
 			case holder > 0:
 				at(holder).held = append(at(holder).held, change)
@@ -146,6 +155,16 @@ func holderLine(address string, lineByAddress map[string]int) int {
 		address = address[:strings.LastIndexByte(address, '/')]
 		if line := lineByAddress[address]; line > 0 {
 			return line
+		}
+	}
+	return 0
+}
+
+// callLine returns the line of the symbol whose name an address starts with, or zero if there is none.
+func callLine(address string, symbols []answer.Symbol) int {
+	for _, symbol := range symbols {
+		if rest, ok := strings.CutPrefix(address, symbol.Name); ok && strings.IndexAny(rest, ".[") == 0 {
+			return symbol.Start.Line
 		}
 	}
 	return 0

@@ -8,6 +8,7 @@ import (
 	"stack-lint/internal/authoring"
 	"stack-lint/internal/editor/query"
 	"stack-lint/internal/moreslices"
+	"stack-lint/internal/source"
 	"stack-lint/internal/stack"
 	"stack-lint/internal/stack/load"
 	"stack-lint/internal/syntax/sniff"
@@ -45,6 +46,24 @@ func (s *Snapshot) newProject(
 		Stacks: func(path string) []stack.Request {
 			requests, _ := s.stacksOf(ctx, path) // Check reports what is wrong
 			return slices.DeleteFunc(requests, func(r stack.Request) bool { return r.Platform != platform })
+		},
+		OldVersions: func(path string) (loaders []*load.Loader) {
+			requests, _ := s.stacksOf(ctx, path)
+			for _, r := range requests {
+				if r.Old != nil {
+					loaders = append(loaders, r.Loader(r.Old))
+				}
+			}
+			return loaders
+		},
+		Secrets: func(path string) (secrets []source.Span) {
+			selections, _ := s.analyse(ctx, []string{path})
+			for _, selection := range selections {
+				for _, j := range selection.Jobs {
+					secrets = append(secrets, j.Secrets...)
+				}
+			}
+			return secrets
 		},
 		Index: sync.OnceValues(func() (templates, environments []string) {
 			for _, file := range listFiles() {
@@ -96,7 +115,7 @@ type projectFile struct {
 	isEnvironment bool
 }
 
-// filesAround lists the templates and environments of the project around a path, sorted.
+// filesAround lists the templates and environments of the project around a path.
 func (s *Snapshot) filesAround(ctx context.Context, path string) (files []projectFile, err error) {
 	p := s.files.ProjectOf(path)
 	s.files.WithIndexLock(func() {
@@ -108,6 +127,9 @@ func (s *Snapshot) filesAround(ctx context.Context, path string) (files []projec
 		files = moreslices.Map(index.Entries, func(e *project.Entry) projectFile {
 			return projectFile{e.File.Path, index.PlatformOf(e), e.Kind == sniff.Environment}
 		})
+		for _, e := range index.ModuleFiles {
+			files = append(files, projectFile{e.File.Path, e.Platform, e.Kind == sniff.Environment})
+		}
 		err = ctx.Err()
 	})
 	return files, err

@@ -39,6 +39,8 @@ func (s *Snapshot) likelyPlatforms(ctx context.Context, path string) []*stack.Pl
 		})
 	}
 	files, _ := s.filesAround(ctx, path) // Check reports what is wrong
+	// A module's files are known by their names, so a new file is not one of those.
+	files = slices.DeleteFunc(files, func(file projectFile) bool { return file.platform.Folders != nil })
 	beside := moreslices.Filter(files, func(file projectFile) bool { return filepath.Dir(file.path) == filepath.Dir(path) })
 	if found := platformsOf(beside); len(found) > 0 {
 		return found

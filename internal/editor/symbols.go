@@ -43,7 +43,11 @@ func (s *Snapshot) FindSymbols(ctx context.Context, text string) ([]answer.Symbo
 		}
 		p := assistantOf(s.newProject(ctx, file.path, file.platform, func() []projectFile { return files }))
 		for _, section := range p.Symbols(file.path) {
-			section.Name = filepath.Base(file.path) + ": " + section.Name
+			if section.Kind == answer.Keyword {
+				section.Name = filepath.Base(file.path) + ": " + section.Name
+			} else {
+				section = answer.Symbol{Name: s.shortName(file.path), Children: []answer.Symbol{section}}
+			}
 			for _, child := range section.Children {
 				if rank := matchRank(text, child.Name); rank >= 0 && len(byRank[rank]) < mostSymbols {
 					section.Children = []answer.Symbol{child}

@@ -65,12 +65,13 @@ func lostChanges(r *report.Report, finding *report.Finding) []plan.Change {
 	})
 }
 
-// harmOf orders changes by what they destroy: nothing, what a policy keeps a copy of, the contents, or all.
+// harmOf orders changes by what they destroy: nothing, only the tie to an object that stays or has a copy,
+// the contents, or all.
 func harmOf(change plan.Change) int {
 	switch v := verdictOf(change); {
 	case v >= updated:
 		return 0
-	case change.Retained:
+	case change.Retained || v == forgotten:
 		return 1
 	case v == rebuilt:
 		return 2
@@ -101,7 +102,7 @@ func oldNames(p authoring.Assistant, r *report.Report, lost []plan.Change) (esca
 		}
 		created := all[at].Span
 		name := strings.Trim(gone.Span.Text(), `"'`)
-		if edits, _, err := p.Rename(created.File.Path, int(created.Start), name); err == nil && len(edits) > 0 {
+		if edits, _, err := p.Rename(created.File.Path, int(created.Start+created.End)/2, name); err == nil && len(edits) > 0 {
 			escapes = append(escapes, authoring.Escape{Fix: answer.Fix{Title: "Keep the name " + model.Quote(name), Edits: edits}, Spares: group})
 		}
 	}

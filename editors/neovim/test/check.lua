@@ -156,6 +156,22 @@ await('an empty file is offered a skeleton', function()
   return vim.lsp.get_clients({ bufnr = 0 })[1] and ask('textDocument/completion', 1, 1).items[1].label == 'Heat template'
 end)
 
+vim.fn.mkdir('queues')
+vim.fn.writefile({ 'resource "aws_sqs_queue" "jobs" {', '  name = "jobs"', '}' }, 'queues/main.tf')
+git('add', 'queues')
+git('commit', '--message=Add a queue')
+vim.cmd('hide edit queues/main.tf')
+set_line(2, '  name = "tasks"')
+expect("an edit of Terraform's warns of a replacement", '2:10 replacement')
+assert(ask('textDocument/hover', 2, 4).contents.value:find('replaces the resource'))
+set_line(2, '  name = "jobs"')
+vim.api.nvim_win_set_cursor(0, { 1, 27 })
+vim.lsp.buf.rename('tasks')
+await('a rename writes the moved block', function()
+  return vim.fn.getline(6) == '  from = aws_sqs_queue.jobs' and vim.fn.getline(7) == '  to   = aws_sqs_queue.tasks'
+end)
+expect('which leaves nothing to warn of', '')
+
 for _, name in ipairs({
   'main.tf',
   'main.tf.json',

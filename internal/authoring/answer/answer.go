@@ -158,7 +158,7 @@ type Link struct {
 	File, URL string
 }
 
-// Symbol is an entry of a file's outline, such as a section or a resource in it.
+// Symbol is an entry of a file's outline, such as a section or a resource in it. A section is a Keyword.
 type Symbol struct {
 	// Location is the name, and Extent the name with all that follows it.
 	Location

@@ -36,15 +36,8 @@ func (p *Project) Fixes(finding model.Diagnostic) (fixes []answer.Fix) {
 			add("Declare parameter "+quoted[0], f.declareParameter(finding.Names[0]))
 		}
 	}
-	suppressible := !slices.Contains([]string{model.RuleSyntax, model.RuleSuppression, model.RuleInternal}, finding.Rule)
-	if f.doc.JSON || !suppressible { // JSON has no comments
-		return fixes
-	}
-	offset := int(finding.Span.Start)
-	if len(finding.Losses) > 0 {
-		add("Accept this loss in this change", f.addComment(offset, "stack-lint: allow-replacement intended"))
-	} else {
-		add("Ignore "+finding.Rule+" here", f.addComment(offset, "stack-lint: ignore "+finding.Rule))
+	if title, comment := authoring.Suppression(finding); comment != "" && !f.doc.JSON { // JSON has no comments
+		add(title, f.addComment(int(finding.Span.Start), comment))
 	}
 	return fixes
 }
