@@ -26,7 +26,7 @@ func (s *server) diagnostic(v *view, finding answer.Diagnostic) protocol.Diagnos
 		Message: protocol.String(finding.Message),
 	}
 	if !finding.Old {
-		out.Range = enc.rangeOf(finding.Location)
+		out.Range = v.rangeIn(enc, finding.Location)
 	}
 	if finding.Rule != "" {
 		out.Code = protocol.String(finding.Rule)

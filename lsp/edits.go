@@ -5,10 +5,10 @@ import (
 	"maps"
 	"slices"
 
-	"stack-lint/internal/authoring/answer"
-
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
+
+	"stack-lint/internal/authoring/answer"
 )
 
 func (r *request) prepareRename(ctx context.Context, _ *protocol.PrepareRenameParams) (any, error) {

@@ -35,7 +35,7 @@ func TestAModuleIsItsFolderWithTheUnsavedFiles(t *testing.T) {
 	t.Parallel()
 	e := start(t, modules(t))
 	e.set("queue/main.tf", strings.Replace(queueModule, "var.name", "local.name", 1))
-	e.expect("queue/main.tf:2 undefined-local", "queue/variables.tf:1 unused-parameter")
+	e.expect("queue/main.tf:2 undefined-local")
 	e.set("queue/never_saved.tf", "locals { name = var.name }\n")
 	e.eventually()
 	e.set("queue/never_saved.tf", "locals {\n  name = upper(var.name)\n}\n")

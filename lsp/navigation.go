@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"stack-lint/internal/authoring/answer"
-
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
+
+	"stack-lint/internal/authoring/answer"
 )
 
 func (r *request) locations(found []answer.Location) []protocol.Location {

@@ -3,9 +3,9 @@ package lsp
 import (
 	"context"
 
-	"stack-lint/internal/authoring/answer"
-
 	"go.lsp.dev/protocol"
+
+	"stack-lint/internal/authoring/answer"
 )
 
 // codeLenses shows what the plan does to each resource, above its name.

@@ -5,9 +5,9 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"stack-lint/internal/authoring/answer"
-
 	"go.lsp.dev/protocol"
+
+	"stack-lint/internal/authoring/answer"
 )
 
 // encoding is the unit in which the editor counts columns.
@@ -59,6 +59,17 @@ func (e encoding) position(p answer.Position) protocol.Position {
 	return protocol.Position{Line: uint32(max(p.Line-1, 0)), Character: uint32(units)}
 }
 
-func (e encoding) rangeOf(location answer.Location) protocol.Range {
+// rangeIn converts a location. Its columns do not count a byte order mark, and most editors send none, but one that
+// does counts it.
+func (v *view) rangeIn(e encoding, location answer.Location) protocol.Range {
+	const mark = "\uFEFF"
+	if doc := v.documents[location.Path]; doc != nil && strings.HasPrefix(doc.text, mark) {
+		for _, p := range []*answer.Position{&location.Start, &location.End} {
+			if p.Line == 1 {
+				p.UTF8 += len(mark)
+				p.UTF16++
+			}
+		}
+	}
 	return protocol.Range{Start: e.position(location.Start), End: e.position(location.End)}
 }

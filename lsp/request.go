@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"go.lsp.dev/protocol"
+
+	"stack-lint/internal/authoring/answer"
 )
 
 // request is a question about an open document, with the state in which it was
@@ -16,6 +18,10 @@ type request struct {
 	path string
 	// cursor is the cursor's offset, if the request has one.
 	cursor int
+}
+
+func (r *request) rangeOf(location answer.Location) protocol.Range {
+	return r.rangeIn(r.encoding, location)
 }
 
 // query makes the handler of a question about a document. The handler takes a

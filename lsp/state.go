@@ -49,7 +49,7 @@ type view struct {
 }
 
 func (v *view) location(enc encoding, location answer.Location) protocol.Location {
-	return protocol.Location{URI: v.documents.uri(location.Path), Range: enc.rangeOf(location)}
+	return protocol.Location{URI: v.documents.uri(location.Path), Range: v.rangeIn(enc, location)}
 }
 
 func (s *state) openDocuments() documents {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"stack-lint/internal/authoring/answer"
-
 	"go.lsp.dev/protocol"
+
+	"stack-lint/internal/authoring/answer"
 )
 
 func (r *request) symbols(ctx context.Context, _ *protocol.DocumentSymbolParams) (any, error) {
