@@ -1,7 +1,15 @@
-"""Read the recorded cases. testdata/agreement/README.md describes their format."""
+#!/usr/bin/env python3
+"""Read the recorded cases. testdata/agreement/README.md describes their format.
+
+    tools/agreement_cases.py SAMPLE
+
+prints a sample's cases as the scripts in tools/oracle take them: one JSON line each. The recorded verdict is under
+"recorded", a key that those scripts hand back beside their own verdict.
+"""
 
 from __future__ import annotations
 
+import argparse
 import json
 import re
 from dataclasses import dataclass, field
@@ -42,15 +50,27 @@ class Case:
     def is_update(self) -> bool:
         return self.rejected or self.expect is not None
 
+    def version(self, name: str) -> dict[str, str]:
+        """Return the files of the version "before" or "after". Those of a validation are the same."""
+        shared = {path: text for path, text in self.files.items() if not path.startswith(("before/", "after/"))}
+        return shared | {path.removeprefix(f"{name}/"): text for path, text in self.files.items() if path.startswith(f"{name}/")}
+
     def write(self, folder: Path) -> None:
-        """Write the two versions into folder, as before/ and after/. Those of a validation are the same."""
+        """Write the two versions into folder, as before/ and after/."""
         for version in "before", "after":
             (folder / version).mkdir(parents=True)
-        for name, text in self.files.items():
-            for place in [name] if name.startswith(("before/", "after/")) else [f"before/{name}", f"after/{name}"]:
-                path = folder / place
+            for name, text in self.version(version).items():
+                path = folder / version / name
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(text.encode("utf-8", "surrogateescape"))
+
+    def for_oracle(self) -> dict[str, Any]:
+        line: dict[str, Any] = {"id": self.name, "template": self.template, "environments": self.environments}
+        line |= {key: given for key, given in (("parameters", self.parameters), ("worlds", self.worlds)) if given}
+        if not self.is_update:
+            return line | {"files": self.files, "recorded": {"overlooked": True} if self.overlooked else {"valid": self.valid}}
+        recorded = {"rejected": True} if self.rejected else {"expect": self.expect}
+        return line | {"before": self.version("before"), "after": self.version("after"), "recorded": recorded}
 
 
 def split(start: re.Pattern[str], text: str) -> tuple[str, list[tuple[str, str]]]:
@@ -75,3 +95,14 @@ def read(sample: str) -> list[Case]:
     """Return the cases of a file, which is named without its extension."""
     _, sections = split(CASE_START, (FOLDER / f"{sample}.cases").read_text(encoding="utf-8"))
     return [parse(name, text) for name, text in sections]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("sample", choices=sorted(path.stem for path in FOLDER.glob("*.cases")))
+    for case in read(parser.parse_args().sample):
+        print(json.dumps(case.for_oracle()))
+
+
+if __name__ == "__main__":
+    main()

@@ -26,7 +26,7 @@ type verdict struct {
 	Error    string   `json:"error"`
 }
 
-// TestHeatAgrees has real Heat create and update generated stacks. See docs/plan.md.
+// TestHeatAgrees has real Heat create and update generated stacks. See docs/testing.md.
 func TestHeatAgrees(t *testing.T) {
 	stacks, _ := strconv.Atoi(os.Getenv("STACK_LINT_HEAT_STACKS"))
 	record := os.Getenv("STACK_LINT_HEAT_VERDICTS")
