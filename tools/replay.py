@@ -62,7 +62,8 @@ def edits_template(clone: Path, commit: str) -> bool:
 
 def commits_of_templates(clone: Path) -> Iterator[str]:
     """Yield the commits that add or edit a template or an environment, latest first."""
-    commits = git(clone, "rev-list", "--min-parents=1", "--max-parents=1", "HEAD").split()
+    patterns = [pattern for group in MARKED_FILES for pattern in group]
+    commits = git(clone, "rev-list", "--min-parents=1", "--max-parents=1", "--full-history", "HEAD", "--", *patterns).split()
     return (commit for commit in commits if edits_template(clone, commit))
 
 
