@@ -24,6 +24,8 @@ type folderPair struct {
 	doc, twin *syntax.Document
 	// gaps gives, for each block of doc, the position in twin behind the last block before it that stays.
 	gaps map[string]int
+	// inherited keeps the result of heir.
+	inherited source.Span
 }
 
 // folderOf returns nil unless a file of the stack in is part of a folder that both versions have.
@@ -125,7 +127,7 @@ func (f *folderPair) removed(span source.Span) source.Span {
 // gap is where a block was that is gone: at what now follows the last block before it that stays, or else at that one.
 func (f *folderPair) gap(name string) source.Span {
 	if f.twin == nil {
-		return keyOf(f.their.Doc, nil)
+		return f.heir()
 	}
 	now := f.twin.Root.Pairs
 	if len(now) == 0 {
@@ -146,6 +148,27 @@ func (f *folderPair) gap(name string) source.Span {
 		}
 	}
 	return now[min(f.gaps[name], len(now)-1)].Key
+}
+
+// heir stands for a file that is gone: the first of its blocks that lives on in another file, as when it is renamed.
+// Failing that it is the module's main file.
+func (f *folderPair) heir() source.Span {
+	if f.inherited.Valid() {
+		return f.inherited
+	}
+	f.inherited = keyOf(f.their.Doc, nil)
+	for _, old := range f.doc.Root.Pairs {
+		// A block without a name of its own, such as one of locals, may be in any file.
+		if holder := f.holder([]string{old.Name}); holder != nil && f.declaresOnce(old.Name) {
+			f.inherited = keyOf(holder, []string{old.Name})
+			break
+		}
+	}
+	return f.inherited
+}
+
+func (f *folderPair) declaresOnce(name string) bool {
+	return !slices.ContainsFunc(f.own.Docs, func(d *syntax.Document) bool { return d != f.doc && d.Root.Pair(name) != nil })
 }
 
 // isNewEnvironment reports whether a file of values is only in the new version, so that all in it is an edit.

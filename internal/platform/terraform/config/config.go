@@ -100,6 +100,10 @@ type Block struct {
 	// ReplaceTriggeredBy holds the references as they are written.
 	ReplaceTriggeredBy  []*syntax.Node
 	CreateBeforeDestroy bool
+	// ProtectIf is a prevent_destroy that refers to something, as OpenTofu allows, or nil.
+	ProtectIf *model.Expr
+	// SkipsDestroy stands for destroy = false, with which OpenTofu forgets an object that it would destroy.
+	SkipsDestroy bool
 	// Provisioners holds the arguments of the provisioner and connection blocks, which may read "self".
 	Provisioners []*model.Expr
 }

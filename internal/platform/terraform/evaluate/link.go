@@ -91,6 +91,7 @@ func (l *linker) resource(r *model.Resource) {
 	l.enter(r.Name, nil)
 	l.expression(block.Source)
 	l.expression(block.Version)
+	l.expression(block.ProtectIf)
 	l.dependencies(r.DependsOn)
 	if r.Repeat != nil {
 		l.expression(r.Repeat.Over)

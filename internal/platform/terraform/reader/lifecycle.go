@@ -6,8 +6,10 @@ import (
 
 	"stack-lint/internal/model"
 	"stack-lint/internal/platform/terraform/config"
+	"stack-lint/internal/platform/terraform/evaluate"
 	"stack-lint/internal/syntax"
 	"stack-lint/internal/syntax/hcl"
+	"stack-lint/schema"
 )
 
 // lifecycle reads the body of a lifecycle block, which may be nil, into its resource.
@@ -23,7 +25,9 @@ func (r *moduleReader) lifecycle(body *syntax.Node, resource *model.Resource) {
 	}
 	details.CreateBeforeDestroy = r.flag(body, "create_before_destroy")
 	details.ReplaceTriggeredBy = r.triggers(body.Get("replace_triggered_by"))
-	r.use(body.Get("destroy"))
+	if destroy := r.constant(body, "destroy", schema.Boolean); destroy != nil {
+		details.SkipsDestroy = !destroy.Bool
+	}
 	for _, trigger := range blocksOf(body, "action_trigger") {
 		r.require(trigger, "events")
 		r.require(trigger, "actions")
@@ -32,8 +36,7 @@ func (r *moduleReader) lifecycle(body *syntax.Node, resource *model.Resource) {
 	lifecycle := model.Lifecycle{Ignore: r.ignored(body.Get("ignore_changes"))}
 	if guard := body.Pair("prevent_destroy"); guard != nil {
 		if len(referencesIn(guard.Value)) > 0 {
-			// OpenTofu lets variables decide. A loss is then reported as one that may go through.
-			r.use(guard.Value)
+			details.ProtectIf = evaluate.Expression(guard.Value)
 		} else if r.flag(body, guard.Name) {
 			lifecycle.Protect = guard.Key
 		}

@@ -3,6 +3,7 @@ package update
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"stack-lint/internal/platform/terraform/evaluate"
 	"stack-lint/internal/stack/eval"
 	"stack-lint/internal/stack/plan"
+	"stack-lint/internal/syntax"
 	"stack-lint/internal/value"
 )
 
@@ -49,7 +51,21 @@ func (Updates) AmendRemoval(v *plan.Verdict) {
 		}
 		v.Leading().Message = lostInstance(v, now)
 	}
+	nameLostFile(v, address)
 	guard(v, now)
+}
+
+// nameLostFile says so if a block went along with its file, as the finding then has to stand in another.
+func nameLostFile(v *plan.Verdict, address model.Address) {
+	module := moduleAt(v.Top(), address[:len(address)-1])
+	if module == nil || v.Action != plan.Delete || v.Leading().Message != wording.Gone {
+		return
+	}
+	name := filepath.Base(v.Before.Span.File.Path)
+	hasName := func(doc *syntax.Document) bool { return filepath.Base(doc.File.Path) == name }
+	if !slices.ContainsFunc(module.Docs, hasName) {
+		v.Leading().Message = "its block is removed along with the file " + name
+	}
 }
 
 // isMovedAlone reports whether a moved block names the resource itself, and not only a module around it.
@@ -107,7 +123,7 @@ func removalOf(top *eval.Stack, address model.Address) *config.Removal {
 func applyRemoval(v *plan.Verdict, removal *config.Removal) {
 	if removal.Destroy != nil && *removal.Destroy {
 		v.Explain("a removed block destroys it", &plan.Origin{Edit: removal.FromSpan}, true)
-		guard(v, nil)
+		prevent(v, nil)
 		return
 	}
 	v.Forget("a removed block takes it out of the state")

@@ -96,21 +96,6 @@ func (Updates) Amend(v *plan.Verdict) {
 
 func blockOf(r *eval.Resource) *config.Block { return config.BlockOf(r.Definition) }
 
-const preventDestroy = "prevent_destroy"
-
-// guard applies prevent_destroy, which is read from the new version of the block. That is nil if it is gone.
-func guard(v *plan.Verdict, now *model.Resource) {
-	protects := func(r *model.Resource) bool { return r != nil && r.Lifecycle != nil && r.Lifecycle.Protect.Valid() }
-	switch {
-	case protects(now):
-		v.Protect(preventDestroy, now.Lifecycle.Protect)
-	case protects(v.Before.Definition) && now == nil:
-		v.Unguard(preventDestroy + " does not stop this, as it only counts while a block at that address has it")
-	case protects(v.Before.Definition):
-		v.Unguard(preventDestroy + " does not stop this, as the same edit drops it")
-	}
-}
-
 // leaveUnexamined lists a resource of the new version as not examined.
 func leaveUnexamined(v *plan.Verdict, why string) {
 	v.LeaveUnexamined(model.UnexaminedAt(v.After.Span, v.After.Address, why))
