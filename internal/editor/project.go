@@ -18,10 +18,14 @@ import (
 
 // project returns what a question about a file is put to, or nil if the file is neither a template nor an environment.
 func (s *Snapshot) project(ctx context.Context, path string) authoring.Assistant {
-	if s.kindOf(path) == sniff.Other {
+	owner := claimantOf(path)
+	if s.kindOf(path) != sniff.Other {
+		owner = s.platformOf(path)
+	}
+	if owner == nil {
 		return nil
 	}
-	return assistantOf(s.newProject(ctx, path, s.platformOf(path), func() []projectFile {
+	return assistantOf(s.newProject(ctx, path, owner, func() []projectFile {
 		files, _ := s.filesAround(ctx, path) // Check reports what is wrong
 		return files
 	}))

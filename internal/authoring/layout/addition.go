@@ -98,7 +98,7 @@ func (f File) AddEntries(path []syntax.Step, entries []Entry) model.Edit {
 	default:
 		return model.Edit{}
 	}
-	return f.verifyAddition(edit, syntax.Names(path), entries[0].Name)
+	return f.VerifyAddition(edit, syntax.Names(path), entries[0].Name)
 }
 
 // AddSection adds a top-level entry before another, and before the comments on that.
@@ -108,7 +108,7 @@ func (f File) AddSection(before syntax.Pair, section Entry) model.Edit {
 	if f.Doc.Root.Style != syntax.Block {
 		at := text.Span(int(key.Start), int(key.Start))
 		added := f.FlowText([]Entry{section}, "") + f.separator(key)
-		return f.verifyAddition(model.Edit{Span: at, Text: added}, nil, section.Name)
+		return f.VerifyAddition(model.Edit{Span: at, Text: added}, nil, section.Name)
 	}
 	line := text.LineOf(int(key.Start))
 	for line > 1 && strings.HasPrefix(text.Line(line-1).Text(), "#") {
@@ -120,7 +120,7 @@ func (f File) AddSection(before syntax.Pair, section Entry) model.Edit {
 	if line > 1 && strings.TrimSpace(text.Line(line-1).Text()) == "" {
 		added += lineBreak
 	}
-	return f.verifyAddition(model.Edit{Span: text.Span(at, at), Text: added}, nil, section.Name)
+	return f.VerifyAddition(model.Edit{Span: text.Span(at, at), Text: added}, nil, section.Name)
 }
 
 // ParseWith returns the root that the file would have after an edit, or nil if it would not parse.
@@ -130,8 +130,8 @@ func (f File) ParseWith(edit model.Edit) *syntax.Node {
 	return syntax.Parse(source.NewFile(f.Doc.File.Path, edited), f.Mode).Root
 }
 
-// verifyAddition tries an edit out. It returns the edit if the map at a path then has the named key, and otherwise no edit.
-func (f File) verifyAddition(edit model.Edit, path []string, name string) model.Edit {
+// VerifyAddition tries an edit out. It returns the edit if the map at a path then has the named key, and otherwise no edit.
+func (f File) VerifyAddition(edit model.Edit, path []string, name string) model.Edit {
 	if root := f.ParseWith(edit); root == nil || root.Lookup(path).Pair(name) == nil {
 		return model.Edit{}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"stack-lint/internal/authoring"
 	"stack-lint/internal/authoring/answer"
+	"stack-lint/internal/authoring/layout"
 	"stack-lint/internal/source"
 	"stack-lint/internal/stack"
 	"stack-lint/internal/syntax"
@@ -60,22 +61,16 @@ func insertPlaceholder(cursor syntax.Cursor) {
 // to offer, and complete_text.go writes the text that each of them inserts.
 type completer struct {
 	*file
-	syntax.Cursor
-	// replaced is what each item takes the place of.
-	replaced source.Span
-	out      answer.Completions
+	layout.Cursor
+	out answer.Completions
 }
 
 func newCompleter(f *file, cursor syntax.Cursor) *completer {
-	c := &completer{file: f, Cursor: cursor, replaced: cursor.Replace}
-	if c.Quote != 0 && !c.Unclosed {
-		c.replaced.End++ // each item brings its own closing quote
-	}
-	return c
+	return &completer{file: f, Cursor: layout.At(cursor)}
 }
 
 func (c *completer) result() answer.Completions {
-	c.out.Location = authoring.Locate(c.replaced)
+	c.out.Location = authoring.Locate(c.Replaced)
 	return c.out
 }
 
@@ -146,7 +141,7 @@ func (c *completer) offerValues(s *slot, at syntax.Step) {
 			rest = rest[:end]
 		}
 		wordStart := int(c.Replace.Start)
-		c.replaced = c.Replace.File.Span(wordStart+start, wordStart+len(c.Prefix)+len(rest))
+		c.Replaced = c.Replace.File.Span(wordStart+start, wordStart+len(c.Prefix)+len(rest))
 		write = func(found *meaning) (string, string) { return found.name, "" }
 	}
 	c.offer(set, c.Prefix[start:], nil, write)

@@ -10,6 +10,7 @@ import (
 
 	"stack-lint/internal/authoring"
 	"stack-lint/internal/authoring/answer"
+	"stack-lint/internal/authoring/layout"
 	"stack-lint/internal/model"
 	"stack-lint/internal/syntax"
 	"stack-lint/internal/value"
@@ -45,17 +46,17 @@ func (f *file) extractParameter(offset int) (none answer.Refactoring) {
 	}
 	written := node.Span.Text()
 	if node.Kind == syntax.String && node.Style == syntax.Plain {
-		written = scalarText(node.Text, f.doc.JSON) // it may land between braces, where less can go without quotes
+		written = layout.Scalar(node.Text, f.doc.JSON) // it may land between braces, where less can go without quotes
 	}
 	keys := f.language().ParameterKeys
-	body := []entry{
-		{name: keys.For(model.RoleType).Name, value: scalarText(typeName, f.doc.JSON)},
-		{name: keys.For(model.RoleDefault).Name, value: written},
+	body := []layout.Entry{
+		{Name: keys.For(model.RoleType).Name, Value: layout.Scalar(typeName, f.doc.JSON)},
+		{Name: keys.For(model.RoleDefault).Name, Value: written},
 	}
 	if hidden := keys.For(model.RoleHidden); hidden != nil && value.Sensitive(name) && node.Kind == syntax.String {
-		body = append(body, entry{name: hidden.Name, value: "true"})
+		body = append(body, layout.Entry{Name: hidden.Name, Value: "true"})
 	}
-	declaration := f.addParameter(entry{name: name, entries: body})
+	declaration := f.addParameter(layout.Entry{Name: name, Entries: body})
 	if !declaration.Span.Valid() {
 		return none
 	}
@@ -141,7 +142,7 @@ func (f *file) joinWords(parts ...string) string {
 
 // isFreeParameterName reports whether nothing is declared by a name, and no environment gives it a value.
 func (f *file) isFreeParameterName(name string) bool {
-	return isPlain(name) && f.namesOfKind(model.ParameterOrResourceName, "").get(name) == nil && !f.hasDefaultElsewhere(name)
+	return layout.IsPlain(name) && f.namesOfKind(model.ParameterOrResourceName, "").get(name) == nil && !f.hasDefaultElsewhere(name)
 }
 
 // hasDefaultElsewhere reports whether an environment gives a value to all the parameters of some name.
@@ -163,7 +164,7 @@ func (f *file) referenceText(name string, path []syntax.Step) string {
 				return tag + " " + name
 			}
 		}
-		return "{" + f.flowText([]entry{{name: function, value: scalarText(name, f.doc.JSON)}}, "") + "}"
+		return "{" + f.layout().FlowText([]layout.Entry{{Name: function, Value: layout.Scalar(name, f.doc.JSON)}}, "") + "}"
 	}
 	return ""
 }

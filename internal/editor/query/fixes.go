@@ -5,6 +5,7 @@ import (
 
 	"stack-lint/internal/authoring"
 	"stack-lint/internal/authoring/answer"
+	"stack-lint/internal/authoring/layout"
 	"stack-lint/internal/model"
 	"stack-lint/internal/syntax"
 	"stack-lint/schema"
@@ -37,7 +38,7 @@ func (p *Project) Fixes(finding model.Diagnostic) (fixes []answer.Fix) {
 		}
 	}
 	if title, comment := authoring.Suppression(finding); comment != "" && !f.doc.JSON { // JSON has no comments
-		add(title, f.addComment(int(finding.Span.Start), comment))
+		add(title, f.layout().AddComment(int(finding.Span.Start), comment))
 	}
 	return fixes
 }
@@ -61,19 +62,19 @@ func (f *file) addProperties(finding model.Diagnostic) model.Edit {
 			}
 			s = s.keys.get(key).valueSlot(pair.Value)
 		}
-		var entries []entry
+		var entries []layout.Entry
 		for _, name := range finding.Names {
 			if found := s.keys.get(name); found != nil && found.required {
-				entries = append(entries, entry{name: name, value: f.blankValue(found)})
+				entries = append(entries, layout.Entry{Name: name, Value: f.blankValue(found)})
 			}
 		}
 		if len(entries) == 0 {
 			continue
 		}
 		if missingKey != "" {
-			entries = []entry{{name: missingKey, entries: entries}}
+			entries = []layout.Entry{{Name: missingKey, Entries: entries}}
 		}
-		return f.addEntries(path, entries)
+		return f.layout().AddEntries(path, entries)
 	}
 	return model.Edit{}
 }
@@ -103,7 +104,7 @@ func (f *file) blankValue(found *meaning) string {
 		if v := values.get(name); v != nil && v.literal {
 			return name
 		} else if v != nil && v.kind == answer.Value {
-			return scalarText(name, f.doc.JSON)
+			return layout.Scalar(name, f.doc.JSON)
 		}
 	}
 	if found.valueKind == schema.Integer || found.valueKind == schema.Number {
@@ -118,26 +119,26 @@ func (f *file) declareParameter(name string) model.Edit {
 	if typeName == "" {
 		return model.Edit{}
 	}
-	typeEntry := entry{name: f.language().ParameterKeys.For(model.RoleType).Name, value: scalarText(typeName, f.doc.JSON)}
-	return f.addParameter(entry{name: name, entries: []entry{typeEntry}})
+	typeEntry := layout.Entry{Name: f.language().ParameterKeys.For(model.RoleType).Name, Value: layout.Scalar(typeName, f.doc.JSON)}
+	return f.addParameter(layout.Entry{Name: name, Entries: []layout.Entry{typeEntry}})
 }
 
 // addParameter returns an edit that adds a parameter's declaration, and the section for it if there is none.
-func (f *file) addParameter(parameter entry) model.Edit {
+func (f *file) addParameter(parameter layout.Entry) model.Edit {
 	language := f.language()
 	section := language.Sections.For(model.RoleParameters)
 	if section == nil {
 		return model.Edit{}
 	}
-	declaration := []entry{parameter}
+	declaration := []layout.Entry{parameter}
 	if pair := f.doc.Root.Pair(section.Name); pair != nil {
-		return f.addEntries([]syntax.Step{{Node: f.doc.Root, Pair: pair}}, declaration)
+		return f.layout().AddEntries([]syntax.Step{{Node: f.doc.Root, Pair: pair}}, declaration)
 	}
 	laterSections := []model.Role{model.RoleConditions, model.RoleResources, model.RoleOutputs}
 	for _, pair := range f.doc.Root.Pairs {
 		key := language.Sections.Named(pair.Name)
 		if key != nil && slices.Contains(laterSections, key.Role) {
-			return f.addSection(pair, entry{name: section.Name, entries: declaration})
+			return f.layout().AddSection(pair, layout.Entry{Name: section.Name, Entries: declaration})
 		}
 	}
 	return model.Edit{}

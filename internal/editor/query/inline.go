@@ -7,6 +7,7 @@ import (
 
 	"stack-lint/internal/authoring"
 	"stack-lint/internal/authoring/answer"
+	"stack-lint/internal/authoring/layout"
 	"stack-lint/internal/model"
 	"stack-lint/internal/stack/read"
 	"stack-lint/internal/syntax"
@@ -103,7 +104,7 @@ func (f *file) inlineUse(use occurrence, v *value.Value) model.Edit {
 func (f *file) valueText(v *value.Value) string {
 	switch v.Kind {
 	case value.String:
-		return scalarText(v.Str, f.doc.JSON)
+		return layout.Scalar(v.Str, f.doc.JSON)
 	case value.List:
 		var items []string
 		for _, item := range v.Parts() {
@@ -111,11 +112,11 @@ func (f *file) valueText(v *value.Value) string {
 		}
 		return "[" + strings.Join(items, ", ") + "]"
 	case value.Map:
-		var entries []entry
+		var entries []layout.Entry
 		for _, field := range v.Fields {
-			entries = append(entries, entry{name: field.Name, value: f.valueText(field.Value)})
+			entries = append(entries, layout.Entry{Name: field.Name, Value: f.valueText(field.Value)})
 		}
-		return "{" + f.flowText(entries, ", ") + "}"
+		return "{" + f.layout().FlowText(entries, ", ") + "}"
 	case value.Null:
 		return "null"
 	}

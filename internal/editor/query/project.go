@@ -24,6 +24,7 @@ import (
 	"strings"
 
 	"stack-lint/internal/authoring"
+	"stack-lint/internal/authoring/layout"
 	"stack-lint/internal/model"
 	"stack-lint/internal/source"
 	"stack-lint/internal/syntax"
@@ -177,3 +178,6 @@ func (f *file) neighbours() []*file {
 
 // relative returns a path as f would write it.
 func (f *file) relative(path string) string { return authoring.Relative(f.path, path) }
+
+// layout returns what writes additions in the style of the file.
+func (f *file) layout() layout.File { return layout.File{Doc: f.doc, Mode: f.Platform.Grammar().Mode} }

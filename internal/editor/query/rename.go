@@ -8,6 +8,7 @@ import (
 
 	"stack-lint/internal/authoring"
 	"stack-lint/internal/authoring/answer"
+	"stack-lint/internal/authoring/layout"
 	"stack-lint/internal/model"
 	"stack-lint/internal/source"
 	"stack-lint/internal/syntax"
@@ -53,7 +54,7 @@ func (p *Project) Rename(path string, offset int, to string) (_ []answer.Edit, w
 	if to == from {
 		return nil, "", nil
 	}
-	if to == "" || strings.ContainsAny(to, ".:/ \t'\"\\$*%") || !isPlain(to) {
+	if to == "" || strings.ContainsAny(to, ".:/ \t'\"\\$*%") || !layout.IsPlain(to) {
 		return nil, "", fmt.Errorf("%s cannot be a name: use letters, digits, _ and -, "+
 			"and nothing that YAML reads as a number or a boolean", model.Quote(to))
 	}

@@ -3,6 +3,7 @@ package query
 import (
 	"strings"
 
+	"stack-lint/internal/authoring/layout"
 	"stack-lint/internal/model"
 	"stack-lint/internal/source"
 	"stack-lint/internal/syntax"
@@ -33,7 +34,7 @@ func (f *file) replaceValue(pair *syntax.Pair, node *syntax.Node, text string) m
 func (f *file) firstCommentAbove(key source.Span) int {
 	text := f.doc.File
 	line := text.LineOf(int(key.Start))
-	for line > 1 && strings.HasPrefix(text.Line(line-1).Text(), lineBefore(key)+"#") {
+	for line > 1 && strings.HasPrefix(text.Line(line-1).Text(), layout.LineBefore(key)+"#") {
 		line--
 	}
 	return line
@@ -51,7 +52,7 @@ func (f *file) removePair(holder *syntax.Node, name string) model.Edit {
 		_, rest, _ := strings.Cut(text.Text[end:], "\n")
 		// Of the blank lines on both sides, one is enough.
 		next, afterNext, _ := strings.Cut(rest, "\n")
-		if strings.TrimSpace(next) == "" && strings.HasSuffix(text.Text[:start], "\n"+f.lineBreak()) {
+		if strings.TrimSpace(next) == "" && strings.HasSuffix(text.Text[:start], "\n"+f.layout().LineBreak()) {
 			rest = afterNext
 		}
 		return model.Edit{Span: text.Span(start, len(text.Text)-len(rest))}

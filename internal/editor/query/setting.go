@@ -6,6 +6,7 @@ import (
 
 	"stack-lint/internal/authoring"
 	"stack-lint/internal/authoring/answer"
+	"stack-lint/internal/authoring/layout"
 	"stack-lint/internal/model"
 	"stack-lint/internal/source"
 	"stack-lint/internal/stack/read"
@@ -34,12 +35,12 @@ func (p *Project) settings(resource source.Span, ways []model.WayOut) []answer.E
 		holder = pair.Value
 	}
 	var edits []model.Edit
-	var added []entry
+	var added []layout.Entry
 	for _, way := range ways {
 		text := f.settingText(way)
 		switch written := holder.Get(way.Key); {
 		case written == nil:
-			added = append(added, entry{name: way.Key, value: text})
+			added = append(added, layout.Entry{Name: way.Key, Value: text})
 		case written.Text != fmt.Sprint(way.Value) || written.Tag != "":
 			edits = append(edits, f.replaceValue(holder.Pair(way.Key), written, text))
 		}
@@ -69,7 +70,7 @@ func (p *Project) rewrites(path string, way model.WayOut) (edits []answer.Edit) 
 
 func (f *file) settingText(way model.WayOut) string {
 	if text, ok := way.Value.(string); ok {
-		return scalarText(text, f.doc.JSON)
+		return layout.Scalar(text, f.doc.JSON)
 	}
 	return fmt.Sprint(way.Value)
 }
@@ -90,18 +91,18 @@ func (f *file) definitionAround(offset int) (path []syntax.Step, propertiesKey s
 
 // addSettings adds entries to a map. In block style they go above its last key, and not at its end: that is often
 // a long script, below which a policy would be overlooked.
-func (f *file) addSettings(path []syntax.Step, entries []entry) model.Edit {
+func (f *file) addSettings(path []syntax.Step, entries []layout.Entry) model.Edit {
 	node := path[len(path)-1].Target()
 	if node.Style != syntax.Block || len(node.Pairs) < 2 {
-		return f.addEntries(path, entries)
+		return f.layout().AddEntries(path, entries)
 	}
 	last := node.Pairs[len(node.Pairs)-1]
 	text := f.doc.File
 	line := text.LineOf(int(last.Key.Start))
 	if !node.Span.Contains(int(last.Key.Start)) || text.LineOf(int(f.endOf(last.Value))) == line {
-		return f.addEntries(path, entries)
+		return f.layout().AddEntries(path, entries)
 	}
-	above := f.endOfLine(int(text.Line(f.firstCommentAbove(last.Key)).Start) - 1)
-	edit := model.Edit{Span: above, Text: f.blockText(entries, marginOf(last.Key))}
-	return f.verifyAddition(edit, syntax.Names(path), entries[0].name)
+	above := f.layout().EndOfLine(int(text.Line(f.firstCommentAbove(last.Key)).Start) - 1)
+	edit := model.Edit{Span: above, Text: f.layout().BlockText(entries, layout.MarginOf(last.Key))}
+	return f.layout().VerifyAddition(edit, syntax.Names(path), entries[0].Name)
 }

@@ -191,7 +191,7 @@ func (f *file) variableWord(name string, written *syntax.Node) *word {
 
 func (f *file) outputWord(name string) *word {
 	w := &word{name: name, kind: answer.Attribute, symbol: symbol{answer.Attribute, name}, value: anyValue}
-	w.doc = func() string { return markdown.Heading("output", name, "") }
+	w.doc = func() string { return markdown.Heading("stack output", name, "") }
 	w.more = func() string { return f.describeValues(w.symbol, nil) }
 	return w
 }

@@ -36,9 +36,6 @@ type assistant struct{ *authoring.Project }
 // New returns Pulumi's assistant.
 func New(p *authoring.Project) authoring.Assistant { return assistant{p} }
 
-// Claims reports whether a file has one of Pulumi's names.
-func Claims(path string) bool { return program.IsProgramName(path) || program.StackName(path) != "" }
-
 // documents reads a project's files, and repairs those that do not parse. It implements load.Files.
 type documents struct {
 	*authoring.Project

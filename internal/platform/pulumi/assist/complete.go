@@ -79,7 +79,7 @@ func (c *completer) gather() {
 		}
 		c.out.Partial = true
 	}
-	c.out.Expected = c.out.Expected && (c.InFlow || !c.startsLine())
+	c.out.Expected = c.out.Expected && (c.InFlow || !c.startsLine() || c.Prefix != "")
 }
 
 // joinNamespace takes "aws:" in a stack's config for the start of a key. To YAML it is a whole key that awaits its value.
@@ -234,11 +234,12 @@ func (c *completer) offerParts(words []*word, start int) {
 	c.offer(words, func(w *word) (string, string) { return w.name, "" })
 }
 
-// offerAside offers words that may stand nearly anywhere, and so are no reason to bring up a list unasked.
+// offerAside offers words that may stand nearly anywhere, and so are no reason to bring up a list unasked, until
+// "fn::" is typed.
 func (c *completer) offerAside(words []*word, write insertion) {
 	expected := c.out.Expected
 	c.offer(words, write)
-	c.out.Expected = expected
+	c.out.Expected = expected || strings.HasPrefix(c.Prefix, callPrefix)
 }
 
 // offer adds words, required ones first and deprecated ones last.

@@ -50,7 +50,7 @@ func configFacts(p *model.Parameter) (facts []string) {
 // configShape has the fields that the default or any stack gives a config key. A secret has none.
 func (f *file) configShape(name string) (s shape) {
 	declared := f.module.Parameters.Get(name)
-	if value.Sensitive(name) || declared != nil && declared.Hidden {
+	if value.Sensitive(name) || f.isSecretSetting(name) || declared != nil && declared.Hidden {
 		return s
 	}
 	if declared != nil {
@@ -214,6 +214,12 @@ func (f *file) setting(key string) *input {
 	}
 	setting := input{file: f, owner: provider, property: provider.Properties, isSetting: true}.field(name)
 	return &setting
+}
+
+// isSecretSetting reports whether a provider takes a config key for a secret, even if a stack has not encrypted it.
+func (f *file) isSecretSetting(key string) bool {
+	setting := f.setting(key)
+	return setting != nil && setting.property.Sensitive
 }
 
 // describeSetting says what a config key of a provider's namespace is, or returns "".

@@ -45,7 +45,7 @@ func (a assistant) Fixes(finding model.Diagnostic) (fixes []answer.Fix) {
 		}
 	}
 	// JSON has no comments.
-	if title, comment, ok := authoring.Suppression(finding); ok && !f.doc.JSON {
+	if title, comment := authoring.Suppression(finding); comment != "" && !f.doc.JSON {
 		add(title, layoutOf(f.doc).AddComment(int(finding.Span.Start), comment))
 	}
 	return fixes

@@ -99,7 +99,7 @@ func (in input) place() *place {
 		keys:     in.fieldWords,
 		otherKey: func(pair *syntax.Pair) *word {
 			isMisspelt := in.property != nil && in.property.Fields != nil && !in.property.Open
-			if isMisspelt || in.isSetting {
+			if isMisspelt || in.isSetting || in.shown().Sensitive {
 				return nil
 			}
 			return in.field(pair.Name).word(false)
@@ -125,6 +125,10 @@ func (in input) fieldWords() (words []*word) {
 	}
 	required := in.required()
 	for _, field := range authoring.Fields(in.property) {
+		// For Terraform's block of that name, Pulumi has the option customTimeouts.
+		if field.Name == "timeouts" && len(in.path) == 0 && in.isDerived() && packages.IsBridged(in.owner) {
+			continue
+		}
 		w := in.field(field.Name).word(slices.Contains(required, field.Name))
 		w.deprecated = field.Deprecated
 		words = append(words, w)

@@ -62,7 +62,7 @@ func (f *file) describeValue(s *eval.Stack, of symbol, steps []program.Step) str
 	case of.kind == answer.Attribute && s.Template.Outputs.Get(of.name) != nil:
 		v = s.Output(of.name)
 	}
-	isSecret := value.Sensitive(of.name)
+	isSecret := value.Sensitive(of.name) || of.kind == answer.Parameter && f.isSecretSetting(of.name)
 	for _, step := range steps {
 		v = v.Select(keyOf(step))
 		isSecret = isSecret || value.Sensitive(step.Name)
