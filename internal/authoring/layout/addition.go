@@ -55,8 +55,8 @@ func (f File) FlowText(entries []Entry, separator string) string {
 	return strings.Join(parts, separator)
 }
 
-// separator returns what goes between entries in braces: a comma, and a new line if the given key starts one.
-func (f File) separator(key source.Span) string {
+// Separator returns what goes between entries in braces: a comma, and a new line if the given key starts one.
+func (f File) Separator(key source.Span) string {
 	if before := LineBefore(key); strings.TrimSpace(before) == "" {
 		return "," + f.LineBreak() + before
 	}
@@ -88,7 +88,7 @@ func (f File) AddEntries(path []syntax.Step, entries []Entry) model.Edit {
 		edit = model.Edit{Span: f.EndOfLine(len(written)), Text: f.BlockText(entries, MarginOf(node.Span))}
 	case node.Is(syntax.Map) && len(node.Pairs) > 0: // {a: 1}
 		at := len(strings.TrimRight(text.Text[:end-1], " \t\r\n,"))
-		separator := f.separator(node.Pairs[0].Key)
+		separator := f.Separator(node.Pairs[0].Key)
 		edit = model.Edit{Span: text.Span(at, at), Text: separator + f.FlowText(entries, separator)}
 	case node.Span.Text() == "" && last.Pair != nil && last.Node.Style == syntax.Block: // "key:" alone
 		key := last.Pair.Key
@@ -107,7 +107,7 @@ func (f File) AddSection(before syntax.Pair, section Entry) model.Edit {
 	key := before.Key
 	if f.Doc.Root.Style != syntax.Block {
 		at := text.Span(int(key.Start), int(key.Start))
-		added := f.FlowText([]Entry{section}, "") + f.separator(key)
+		added := f.FlowText([]Entry{section}, "") + f.Separator(key)
 		return f.VerifyAddition(model.Edit{Span: at, Text: added}, nil, section.Name)
 	}
 	line := text.LineOf(int(key.Start))

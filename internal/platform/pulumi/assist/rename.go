@@ -151,9 +151,11 @@ func (f *file) unreachedStacks(name string) string {
 // Unlike an alias, that also keeps all that is made of the name, such as "${r.urn}" and the stack that a reference reads.
 func (f *file) keepURN(r *model.Resource, to string) ([]model.Edit, error) {
 	file := layoutOf(f.programDoc())
-	if name := entry(r.Node, "name"); name != nil && name.Value.Text == to {
+	name := entry(r.Node, "name")
+	if name != nil && name.Value.Text == to {
 		return removeLine(file, name), nil
-	} else if name != nil && name.Value.Text != "" || !r.Node.Is(syntax.Map) {
+	}
+	if name != nil && name.Value.Text != "" || !r.Node.Is(syntax.Map) {
 		return nil, nil
 	}
 	isTaken := slices.ContainsFunc(f.module.Resources.All, func(other *model.Resource) bool { return urnName(other) == to })
@@ -161,21 +163,16 @@ func (f *file) keepURN(r *model.Resource, to string) ([]model.Edit, error) {
 		return nil, nil
 	}
 	pinned := layout.Entry{Name: "name", Value: layout.Scalar(strings.ReplaceAll(r.Name, "$", "$$"), file.Doc.JSON)}
-	if name := entry(r.Node, "name"); name != nil && name.Value.Span.Text() != "" {
-		return []model.Edit{{Span: name.Value.Span, Text: pinned.Value}}, nil
-	} else if name != nil || len(r.Node.Pairs) == 0 {
-		return nil, fmt.Errorf("complete the resource %s first: its name could not be kept", model.Quote(r.Name))
+	if name != nil || len(r.Node.Pairs) == 0 {
+		return nil, fmt.Errorf("the resource %s is unfinished or has an empty \"name\", so its URN cannot be kept", model.Quote(r.Name))
 	}
 	first := r.Node.Pairs[0].Key
-	text := file.FlowText([]layout.Entry{pinned}, "")
-	switch {
-	case r.Node.Style == syntax.Block:
-		text += file.LineBreak() + layout.MarginOf(first)
-	case strings.TrimSpace(layout.LineBefore(first)) == "":
-		text += "," + file.LineBreak() + layout.LineBefore(first)
-	default:
-		text += ", "
+	if r.Node.Style == syntax.Block {
+		// Right under the key, so that a comment above the first entry stays with that.
+		text := file.BlockText([]layout.Entry{pinned}, layout.MarginOf(first))
+		return []model.Edit{{Span: file.EndOfLine(int(r.Key.End)), Text: text}}, nil
 	}
+	text := file.FlowText([]layout.Entry{pinned}, "") + file.Separator(first)
 	first.End = first.Start
 	return []model.Edit{{Span: first, Text: text}}, nil
 }
