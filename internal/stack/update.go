@@ -101,10 +101,11 @@ func (u *update) addPlan(result *Result) {
 	if partial, ok := stack.Semantics.(PartlyRead); ok {
 		result.Plan.Unexamined = append(result.Plan.Unexamined, partial.Unread(stack)...)
 	}
-	if !u.Stated {
-		scenario.ReadAllFiles(stack)
-	}
 	edited := u.isEdited(stack.Files.Reads())
+	if !edited && !u.Stated {
+		scenario.ReadAllFiles(stack)
+		edited = u.isEdited(stack.Files.Reads())
+	}
 	if !edited && !u.Unedited && u.Forced == nil {
 		return
 	}

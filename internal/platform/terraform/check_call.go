@@ -5,6 +5,7 @@ import (
 
 	"stack-lint/internal/model"
 	"stack-lint/internal/platform/terraform/config"
+	"stack-lint/internal/platform/terraform/evaluate"
 	"stack-lint/internal/stack/eval"
 )
 
@@ -19,7 +20,7 @@ func checkCall(r *eval.Resource, block *config.Block) {
 	}
 	checkInputs(r, called)
 	checkPassedProviders(r, block, called)
-	if own := slices.IndexFunc(called.Resources.All, configuresProvider); own >= 0 {
+	if own := slices.IndexFunc(called.Resources.All, evaluate.ConfiguresProvider); own >= 0 {
 		if r.Definition.Repeat != nil || len(r.Definition.DependsOn) > 0 {
 			d := model.Errorf(model.RuleStructure, r.Span,
 				"a module that configures its own provider cannot have count, for_each or depends_on; pass the provider to it")

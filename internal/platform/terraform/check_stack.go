@@ -101,7 +101,7 @@ func checkExposure(s *eval.Stack, output *model.Output) {
 	}
 	d := model.Errorf(model.RuleSensitiveOutput, output.Key,
 		"output %s gives away %s, which is sensitive; add sensitive = true to it", model.Quote(output.Name), cause)
-	if !isDeployed(s.Template) && !v.HasHop(value.UseDefault) {
+	if !evaluate.IsDeployed(s.Template) && !v.HasHop(value.UseDefault) {
 		d.Severity = model.Warning
 		d.Aside = "only a root module is refused for it"
 	}

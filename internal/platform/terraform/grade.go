@@ -102,7 +102,7 @@ func (semantics) Review(top *eval.Stack, findings []model.Diagnostic) []model.Di
 	for _, d := range findings {
 		switch {
 		case !isLoud(d) || stays[place{d.Rule, d.Span}]:
-		case isDeployed(top.Template):
+		case evaluate.IsDeployed(top.Template):
 			d.Severity = model.Warning
 			d.Aside = "unless the variables whose defaults are empty are given values"
 		default:
@@ -111,14 +111,4 @@ func (semantics) Review(top *eval.Stack, findings []model.Diagnostic) []model.Di
 		kept = append(kept, d)
 	}
 	return kept
-}
-
-// isDeployed reports whether a module has what only a root has: a backend, or a provider's settings.
-func isDeployed(m *model.Module) bool {
-	return config.ModuleOf(m).Backend.Valid() || slices.ContainsFunc(m.Resources.All, configuresProvider)
-}
-
-// configuresProvider reports whether a definition is a provider block that does more than name an alias.
-func configuresProvider(r *model.Resource) bool {
-	return config.BlockOf(r).Mode == config.Provider && r.Properties != nil && len(r.Properties.Items) > 0
 }

@@ -16,9 +16,12 @@ func isRest(r *eval.Resource) bool { return r.Instance != nil && r.Instance.Rest
 
 // Siblings returns the resources that the new version makes of the definition at which it looks for a removed one,
 // including one that only stands in for none. It is empty if there is no such definition.
-func (v *Verdict) Siblings() []*eval.Resource {
+func (v *Verdict) Siblings() []*eval.Resource { return v.SiblingsOf(v.Before) }
+
+// SiblingsOf is Siblings for any resource of the old version.
+func (v *Verdict) SiblingsOf(old *eval.Resource) []*eval.Resource {
 	top := v.planner.after
-	return instancesAt(top, top.Destination(v.Before))
+	return instancesAt(top, top.Destination(old))
 }
 
 // instancesAt lists the resources that share their definition with an address, whatever its last key.

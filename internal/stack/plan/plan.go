@@ -59,15 +59,17 @@ func Compare(after *eval.Stack, updates Updates, forced Forced, search Search) (
 	p.findRenames()
 	p.findCollisions()
 
+	var elsewhere []*Verdict
+	if search != nil {
+		elsewhere = slices.DeleteFunc(search(p.listed), p.isToldByInstances())
+		// The search may have cleared some.
+		p.listed = slices.DeleteFunc(p.listed, func(v *Verdict) bool { return v.Action == None })
+	}
 	var result Result
 	for _, v := range p.listed {
 		if !v.isQuietOwner() {
 			result.Changes = append(result.Changes, v.change())
 		}
-	}
-	var elsewhere []*Verdict
-	if search != nil {
-		elsewhere = slices.DeleteFunc(search(p.listed), p.isToldByInstances())
 	}
 	for _, v := range elsewhere {
 		if !v.isQuietOwner() {

@@ -7,6 +7,7 @@ import (
 	"stack-lint/internal/moreslices"
 	"stack-lint/internal/stack/eval"
 	"stack-lint/internal/value"
+	"stack-lint/schema"
 )
 
 // A Witness says under which values of the open parameters a verdict holds, if not under their defaults.
@@ -25,6 +26,10 @@ type Assumption struct {
 	// MadeUp marks a value that stands for all but those in Unlike.
 	MadeUp bool
 	Unlike []*value.Value
+	// Clauses say what matters of the value, if that is not all of it: "groups[*].size is 2".
+	Clauses []string
+	// Hidden marks a value that may hold a secret, though the parameter is not declared as one.
+	Hidden bool
 }
 
 // Search finds the losses that other parameter values bring about, given the verdicts under the defaults.
@@ -110,6 +115,15 @@ func (v *Verdict) Harmful() bool {
 	return slices.ContainsFunc(v.Causes, func(c Cause) bool { return ruleFor(v, &c) != "" })
 }
 
+// IsOnlyOwner reports whether the resource only holds others, and is no part of a plan itself.
+func (v *Verdict) IsOnlyOwner() bool { return v.isQuietOwner() }
+
+// Clear takes back a doubt that no values of the parameters bear out.
+func (v *Verdict) Clear() {
+	v.mayBeDeleted = false
+	v.Drop(func(c Cause) bool { return c.Effect == schema.MayReplace })
+}
+
 // RenamedTo returns the created resource that a deleted one looks like, or nil.
 func (v *Verdict) RenamedTo() *eval.Resource {
 	if v.renamedTo == nil {
@@ -127,7 +141,7 @@ const hiddenValue = "***"
 
 // isSecret reports whether the value must not be shown. One that was made up owes nothing to the real one.
 func (a Assumption) isSecret() bool {
-	return a.Parameter.Secret() && !a.MadeUp && !slices.Contains([]string{"", "true", "false"}, a.Text)
+	return a.Hidden || a.Parameter.Secret() && !a.MadeUp && !slices.Contains([]string{"", "true", "false"}, a.Text)
 }
 
 // values returns the witness as data. It is nil for a nil witness.
@@ -160,7 +174,14 @@ func (w *Witness) clause() string {
 		}
 		return " under some values of " + model.Join(names, "and")
 	}
-	return " where " + model.Join(moreslices.Map(w.Values, Assumption.words), "and")
+	return " where " + model.Join(slices.Concat(moreslices.Map(w.Values, Assumption.clauses)...), "and")
+}
+
+func (a Assumption) clauses() []string {
+	if a.Clauses != nil && !a.Parameter.Secret() {
+		return a.Clauses
+	}
+	return []string{a.words()}
 }
 
 func (a Assumption) words() string {

@@ -20,7 +20,7 @@ func (t *tracer) noteCondition(condition *value.Value, seen map[*value.Term]bool
 		return
 	}
 	seen[condition.Term] = true
-	if isTest(condition) && slices.Contains([]string{"not", "and", "or"}, condition.Term.Name) {
+	if isJunction(condition) {
 		for _, operand := range condition.Term.Args {
 			t.noteCondition(operand, seen)
 		}
@@ -32,6 +32,10 @@ func (t *tracer) noteCondition(condition *value.Value, seen map[*value.Term]bool
 	}
 	t.mention(condition, literals...)
 	t.relate(condition)
+	if t.language != nil {
+		t.noteUses(condition, true)
+		return
+	}
 
 	// The literals are only sure to reach every outcome if the parameters are compared as they are, or used as keys.
 	walk(condition, func(part *value.Value) {
@@ -116,6 +120,10 @@ func (t *tracer) likelyTables(table *value.Value) []*value.Value {
 
 // eachParameter calls a function with the clues of each open parameter in a value.
 func (t *tracer) eachParameter(v *value.Value, each func(*clues)) {
+	if t.language != nil {
+		walkParts(v, t.open, func(read, _ *value.Value) { each(t.partOf(read).clues) })
+		return
+	}
 	walk(v, func(part *value.Value) {
 		if !part.IsTerm(value.Parameter) || t.open[part.Term.Name] == nil {
 			return

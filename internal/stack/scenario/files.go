@@ -9,17 +9,38 @@ import (
 	"stack-lint/internal/value"
 )
 
-// ReadAllFiles has a stack's loader read the templates that only other parameter values would nest,
+// ReadAllFiles has a stack's loader read the files that only other parameter values would lead to,
 // so that an edit of one of them counts as an edit of the stack.
 func ReadAllFiles(top *eval.Stack) {
-	if setsParameters(top) || !hidesTemplate(top) {
+	language, isLanguage := top.Semantics.(Language)
+	if setsParameters(top) || !hidesTemplate(top) && !(isLanguage && mayHideFiles(top, language)) {
 		return
 	}
 	in := top.Input
 	in.Previous = nil
 	in.Masked = slices.AppendSeq(slices.Clip(in.Masked), top.Template.Parameters.Names())
 	masked, _ := eval.New(in) // the template has been read
-	visit(masked, func(*eval.Resource) {})
+	visit(masked, func(r *eval.Resource) {
+		if isLanguage {
+			r.Written()
+		}
+	})
+}
+
+// mayHideFiles reports whether the stack has parameters, and either calls that read files, or a nested template that
+// is turned off and so has not been looked into.
+func mayHideFiles(top *eval.Stack, language Language) (found bool) {
+	if len(top.Template.Parameters.All) == 0 {
+		return false
+	}
+	seen := map[*model.Module]bool{nil: true, top.Template: true}
+	visit(top, func(r *eval.Resource) {
+		if nested := r.Template(); !seen[nested] && nested.Language != nil {
+			seen[nested] = true
+			found = found || r.Child() == nil || language.MayReadFiles(nested)
+		}
+	})
+	return found || language.MayReadFiles(top.Template)
 }
 
 // hidesTemplate reports whether a resource that is turned off names a template in a property. One that is

@@ -71,6 +71,9 @@ type world struct {
 	steps int
 	// round counts the calls of allows, between which the values may change.
 	round int
+	// assigned takes the place of chosen for a Language. While there are atoms, those decide the simple conditions.
+	assigned *assignment
+	atoms    *atoms
 }
 
 // version says which version of the stack a term is from. The two differ where a default was edited.
@@ -87,6 +90,9 @@ func (w *world) holds(condition *value.Value, in version) truth {
 	if w.steps > limits.SearchSteps {
 		return perhaps
 	}
+	if w.assigned != nil && !isJunction(condition) {
+		return w.holdsSimple(condition, in)
+	}
 	if !isTest(condition) {
 		return equal(w.valueOf(condition, in), value.NewBool(true))
 	}
@@ -95,13 +101,38 @@ func (w *world) holds(condition *value.Value, in version) truth {
 	case "not":
 		return yes - w.holds(args[0], in)
 	case "and":
-		return slices.Min(moreslices.Map(args, func(arg *value.Value) truth { return w.holds(arg, in) }))
+		result := yes
+		for i := 0; i < len(args) && result != no; i++ {
+			result = min(result, w.holds(args[i], in))
+		}
+		return result
 	case "or":
-		return slices.Max(moreslices.Map(args, func(arg *value.Value) truth { return w.holds(arg, in) }))
+		result := no
+		for i := 0; i < len(args) && result != yes; i++ {
+			result = max(result, w.holds(args[i], in))
+		}
+		return result
 	case "equals":
 		return equal(w.valueOf(args[0], in), w.valueOf(args[1], in))
 	}
 	return w.contains(args[0], in)
+}
+
+// holdsSimple evaluates a condition of a Language that is not made of others.
+func (w *world) holdsSimple(condition *value.Value, in version) truth {
+	switch {
+	case w.atoms == nil || condition.Known():
+		return equal(w.valueOf(condition, in), value.NewBool(true))
+	case condition.IsTerm(value.Choice):
+		args := condition.Term.Args
+		taken := w.holds(args[0], in)
+		return max(min(taken, w.holds(args[1], in)), min(yes-taken, w.holds(args[2], in)))
+	}
+	return w.atoms.truthOf(condition)
+}
+
+func isJunction(v *value.Value) bool {
+	return v.IsTerm(value.Call) && slices.Contains([]string{"not", "and", "or"}, v.Term.Name)
 }
 
 // isTest reports whether a value is one of the calls that conditions are made of.
@@ -126,6 +157,8 @@ func (w *world) contains(arg *value.Value, in version) truth {
 func (w *world) valueOf(v *value.Value, in version) *value.Value {
 	w.steps++
 	switch {
+	case w.assigned != nil:
+		return w.reduce(v, in)
 	case v == nil || v.Known():
 		return v
 	case w.steps > limits.SearchSteps || v.Kind == value.Failed || v.Kind == value.Map:

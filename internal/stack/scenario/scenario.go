@@ -10,6 +10,9 @@
 //  3. A trial is an ordinary plan of the suspect under values that the formula allows, fewest departures from the
 //     defaults first. The first that loses it is the witness.
 //
+// Where parameters are flat and conditions only compare them, a hunt (trial.go) goes through their values in turn.
+// A platform with more is a Language, for which a solver (solve.go) chooses values for the parts of parameters.
+//
 // What must stay true: a loss is only reported as certain if a trial showed it, and a suspect that is neither proved
 // nor cleared is reported as "may". Nothing is dropped in silence.
 package scenario
@@ -19,8 +22,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"stack-lint/internal/model"
+	"stack-lint/internal/moreslices"
 	"stack-lint/internal/stack/eval"
 	"stack-lint/internal/stack/plan"
 )
@@ -31,17 +36,20 @@ type Searcher struct {
 	before, after *eval.Stack
 	updates       plan.Updates
 	open          map[string]*parameter
+	// language is nil unless the platform is one.
+	language Language
 
 	// harmed holds the worst harm that is known for each address, and found those among them that have a witness.
 	harmed map[string]*plan.Verdict
 	found  []*plan.Verdict
-	// work and failedTrials count towards the limits.
-	work, failedTrials int
+	// work, steps and failedTrials count towards the limits.
+	work, steps, failedTrials int
 }
 
 // New returns a Searcher for the update between two stacks.
 func New(before, after *eval.Stack, updates plan.Updates) *Searcher {
-	return &Searcher{before: before, after: after, updates: updates, harmed: map[string]*plan.Verdict{}}
+	language, _ := after.Semantics.(Language)
+	return &Searcher{before: before, after: after, updates: updates, language: language, harmed: map[string]*plan.Verdict{}}
 }
 
 // Search implements plan.Search.
@@ -50,6 +58,9 @@ func (s *Searcher) Search(defaults []*plan.Verdict) []*plan.Verdict {
 		return nil
 	}
 	s.open = openParameters(s.before, s.after)
+	if s.language != nil {
+		s.dispelDoubts(defaults)
+	}
 	for _, v := range defaults {
 		if v.Harmful() {
 			s.harmed[v.Before.Address] = v
@@ -62,6 +73,21 @@ func (s *Searcher) Search(defaults []*plan.Verdict) []*plan.Verdict {
 		return strings.Compare(a.Before.Address, b.Before.Address)
 	})
 	return s.found
+}
+
+// dispelDoubts clears what the plan of the defaults may lose only because a parameter has none, if no value loses it.
+func (s *Searcher) dispelDoubts(defaults []*plan.Verdict) {
+	oldReads := sync.OnceValue(func() reads { return s.readsOf(s.before) })
+	cleared := moreslices.Filter(defaults, func(v *plan.Verdict) bool {
+		if v.Action != plan.MayReplace {
+			return false
+		}
+		suspect := s.suspectOf([]*plan.Verdict{v}, s.after, defaults, oldReads)
+		return suspect != nil && s.refutes(suspect)
+	})
+	for _, v := range cleared {
+		v.Clear()
+	}
 }
 
 // setsParameters reports whether an environment gives values, which makes the deployment a stated one.
@@ -105,7 +131,11 @@ func (s *Searcher) investigate(masked []string) {
 	verdicts := s.plan(after, nil)
 	suspects := s.suspectsAmong(verdicts, after)
 	for i, suspect := range suspects {
-		if !s.isSettled(suspect) {
+		switch {
+		case s.isSettled(suspect):
+		case s.language != nil:
+			s.solve(suspect, suspects[i:])
+		default:
 			s.settle(suspect, suspects[i:])
 		}
 	}

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"maps"
 	"slices"
 	"sync"
 
@@ -18,7 +19,9 @@ type suspect struct {
 	verdict *plan.Verdict
 	// lost is true wherever the resource can be lost.
 	lost formula
-	*evidence
+	*tracer
+	// needed names the parameters that have no say in the loss, but without which the old version is faulty.
+	needed []string
 	// proved is set once a trial has shown the loss.
 	proved bool
 }
@@ -28,6 +31,12 @@ type evidence struct {
 	// names are in the order met, so those that decide whether the resource exists come first.
 	names []string
 	clues map[string]*clues
+
+	// The rest is only set for a Language, whose clues go by the names of the parts.
+	parts       map[string]*part
+	validations map[string]formula
+	// unexplained means that a cause of the loss is not in the formula.
+	unexplained bool
 }
 
 // clues say which values of one parameter are worth trying.
@@ -42,13 +51,26 @@ type clues struct {
 	related bool
 	// onlyLiterals means that the old version would refuse any other value.
 	onlyLiterals bool
+	// guarded is like obscure, for a validation.
+	guarded bool
+	// counted means that its size is asked for, and mayBeNull that null is told from other values.
+	counted, mayBeNull bool
+}
+
+// A kind is shared by the members of a group, or the instances of a definition, that one edit harms.
+type kind struct {
+	pattern string
+	edit    source.Span
+}
+
+func kindOf(v *plan.Verdict) kind {
+	return kind{v.Before.Stack.Semantics.Spell(v.Before.Path.AnyMember()), v.Leading().Edit}
 }
 
 // suspectsAmong returns the suspects of a plan with unknowns, with one for all the members of a group that go alike.
 func (s *Searcher) suspectsAmong(verdicts []*plan.Verdict, after *eval.Stack) (suspects []*suspect) {
-	type kind struct {
-		pattern string
-		edit    source.Span
+	if s.language != nil {
+		return s.suspectsByParts(verdicts, after)
 	}
 	seen := map[kind]bool{}
 	rows := sync.OnceValue(func() map[string][]*value.Value { return requiredKeys(after.Previous()) })
@@ -56,12 +78,12 @@ func (s *Searcher) suspectsAmong(verdicts []*plan.Verdict, after *eval.Stack) (s
 		if !v.Harmful() || s.isKnown(v) {
 			continue
 		}
-		k := kind{after.Semantics.Spell(v.Before.Path.AnyMember()), v.Leading().Edit}
+		k := kindOf(v)
 		if seen[k] {
 			continue
 		}
 		seen[k] = true
-		t := newTracer(s.open, after, v)
+		t := s.newTracer(after, v)
 		lost := t.loss(v)
 		if lost == nil || len(t.names) == 0 {
 			continue
@@ -76,9 +98,56 @@ func (s *Searcher) suspectsAmong(verdicts []*plan.Verdict, after *eval.Stack) (s
 				c.onlyLiterals = true
 			}
 		}
-		suspects = append(suspects, &suspect{verdict: v, lost: lost, evidence: t.evidence})
+		suspects = append(suspects, &suspect{verdict: v, lost: lost, tracer: t})
 	}
 	return suspects
+}
+
+// suspectsByParts is suspectsAmong for a Language. Instances exist under different conditions, so the formula of a
+// kind is true where any of them is lost.
+func (s *Searcher) suspectsByParts(verdicts []*plan.Verdict, after *eval.Stack) (suspects []*suspect) {
+	var order []kind
+	alike := map[kind][]*plan.Verdict{}
+	for _, v := range verdicts {
+		if v.Harmful() && !s.isKnown(v) && !v.IsOnlyOwner() {
+			k := kindOf(v)
+			if alike[k] == nil {
+				order = append(order, k)
+			}
+			alike[k] = append(alike[k], v)
+		}
+	}
+	oldReads := sync.OnceValue(func() reads { return s.readsOf(after.Previous()) })
+	for _, k := range order {
+		if found := s.suspectOf(alike[k], after, verdicts, oldReads); found != nil {
+			suspects = append(suspects, found)
+		}
+	}
+	return suspects
+}
+
+// suspectOf traces some verdicts that are alike, among all of a plan. It returns nil if no parameter has a say.
+func (s *Searcher) suspectOf(alike []*plan.Verdict, after *eval.Stack, all []*plan.Verdict, old func() reads) *suspect {
+	t := s.newTracer(after, alike[0])
+	t.verdicts = all
+	t.oldReads = old
+	lost := anyOf(moreslices.Map(alike, t.loss)...)
+	if lost == nil || len(t.names) == 0 {
+		return nil
+	}
+	lost = both(lost, t.validity())
+	var shared []*value.Value
+	related := moreslices.Filter(slices.Sorted(maps.Keys(t.parts)), func(name string) bool { return t.parts[name].related })
+	for _, name := range related {
+		shared = append(shared, t.parts[name].literals...)
+		if p := t.open[name]; p != nil && !p.declaration().Secret() && p.before.Default.Scalar() {
+			shared = append(shared, p.before.Default)
+		}
+	}
+	for _, name := range related {
+		t.parts[name].literals = append(t.parts[name].literals, shared...)
+	}
+	return &suspect{verdict: alike[0], lost: lost, tracer: t}
 }
 
 // shareLiterals gives each related parameter the literals and the defaults of all.
@@ -128,6 +197,18 @@ func (s *suspect) covers(v *plan.Verdict) bool {
 	r := s.verdict.Before
 	madeBySameLoop := r.Definition != nil && v.Before.Span == r.Span && r.Stack.Template.Unrolls
 	return madeBySameLoop || v.Before.Path.AnyMember().HasPrefix(r.Path.AnyMember())
+}
+
+// focusOf lists what a trial must plan to settle some suspects. Nil is everything.
+func focusOf(suspects []*suspect) (focus []model.Address) {
+	for _, suspect := range suspects {
+		addresses := suspect.focus()
+		if addresses == nil {
+			return nil
+		}
+		focus = append(focus, addresses...)
+	}
+	return focus
 }
 
 // focus lists what a trial must plan to settle the suspect. Nil is everything: the names that

@@ -37,6 +37,7 @@ func (t *tracer) difference(before, after *value.Value) formula {
 		return t.itemDifferences(before.Items, after.Items)
 	case before.IsTerm(value.Concatenation) && after.IsTerm(value.Concatenation):
 		return t.itemDifferences(before.Term.Args, after.Term.Args)
+	case t.language != nil && (partName(before, t.open) != "" || partName(after, t.open) != ""):
 	case before.IsTerm(value.Call) && after.IsTerm(value.Call) && before.Term.Name == after.Term.Name:
 		return t.callDifference(before, after)
 	}
@@ -97,6 +98,9 @@ func (t *tracer) callDifference(before, after *value.Value) formula {
 	// The arguments that are the same may decide whether the others matter, as an empty list does for a loop.
 	t.mention(before)
 	t.mention(after)
+	if t.language != nil && differs != nil && !t.language.IsPlain(after) {
+		t.noteUses(value.NewList(before, after), false)
+	}
 	return differs
 }
 
@@ -148,6 +152,9 @@ func (t *tracer) anyDifference(before, after *value.Value) formula {
 		upstreams = append(upstreams, t.revision(part))
 	})
 	if value.Equal(before, after) == value.Same {
+		if t.language != nil {
+			t.mention(after)
+		}
 		// They are written alike, and differ only where what they refer to is replaced or revised.
 		return anyOf(upstreams...)
 	}
@@ -156,8 +163,15 @@ func (t *tracer) anyDifference(before, after *value.Value) formula {
 	if before != nil && after != nil {
 		t.relate(value.NewList(before, after))
 	}
+	if t.language != nil {
+		t.noteUses(before, false)
+		t.noteUses(after, false)
+	}
 	return func(w *world) truth {
 		old, now := w.valueOf(before, oldVersion), w.valueOf(after, newVersion)
+		if t.language != nil && (old.Is(value.Failed) || now.Is(value.Failed)) {
+			return no // one of the versions does not take these values
+		}
 		return yes - equal(old, now)
 	}
 }

@@ -16,6 +16,12 @@ import (
 type tracer struct {
 	*evidence
 	open map[string]*parameter
+	// language is nil unless the platform is one. With it come all the verdicts of the plan, and the old version's reads.
+	language Language
+	verdicts []*plan.Verdict
+	oldReads func() reads
+	// validating is set while the validations of parameters are followed.
+	validating bool
 	// after is the new version, and suspect any of its plan's verdicts.
 	after    *eval.Stack
 	suspect  *plan.Verdict
@@ -28,10 +34,10 @@ type tracer struct {
 	steps int
 }
 
-func newTracer(open map[string]*parameter, after *eval.Stack, suspect *plan.Verdict) *tracer {
+func (s *Searcher) newTracer(after *eval.Stack, suspect *plan.Verdict) *tracer {
 	return &tracer{
-		evidence: &evidence{clues: map[string]*clues{}},
-		open:     open, after: after, suspect: suspect, comparer: suspect.Comparer(),
+		evidence: &evidence{clues: map[string]*clues{}, parts: map[string]*part{}, validations: map[string]formula{}},
+		open:     s.open, language: s.language, after: after, suspect: suspect, comparer: suspect.Comparer(),
 		losses:   map[*plan.Verdict]formula{},
 		revising: map[*eval.Resource]bool{},
 	}
@@ -45,12 +51,20 @@ func (t *tracer) loss(v *plan.Verdict) formula {
 	t.losses[v] = nil
 	existed := t.existence(v.Before, oldVersion)
 	harmed := constant(perhaps)
-	if v.After != nil {
+	switch {
+	case v.After != nil:
 		harmed = anyOf(t.removal(v), t.ownerLoss(v), t.replacement(v))
-	} else {
+	case t.language != nil:
+		harmed = t.absence(v)
+	default:
 		t.noteRemoval(v.Before)
 	}
-	t.losses[v] = remembered(both(existed, harmed))
+	if t.language == nil {
+		t.losses[v] = remembered(both(existed, harmed))
+	} else {
+		// The harm is asked about first. If there is none, it does not matter under which values the resource exists.
+		t.losses[v] = remembered(both(harmed, existed))
+	}
 	return t.losses[v]
 }
 
@@ -126,6 +140,9 @@ func (t *tracer) removal(v *plan.Verdict) formula {
 	if t.comparer.Compare(v.Before.Exists(), v.After.Exists()) == value.Same {
 		return nil
 	}
+	if isRest(v.Before) {
+		return t.departure(v.Before, v.After)
+	}
 	return not(t.condition(v.After.Exists(), newVersion))
 }
 
@@ -143,6 +160,9 @@ func (t *tracer) replacement(v *plan.Verdict) formula {
 	ways := []formula{t.difference(before.Key(model.RoleExternalID), after.Key(model.RoleExternalID))}
 	if !v.Compared || before.Type() != after.Type() && (before.Template() == nil || after.Template() == nil) {
 		ways = append(ways, t.difference(before.Resolution().Target, after.Resolution().Target))
+	}
+	if t.language != nil {
+		ways = append(ways, t.otherCauses(v))
 	}
 	if before.Type() == nil || after.Type() == nil {
 		return anyOf(ways...)
@@ -172,6 +192,8 @@ func (t *tracer) replacement(v *plan.Verdict) formula {
 			// An impact on a property that does not differ is brought about by those that do.
 			return len(impact.Path) == 0 || impact.Path[0] == name || !differsAt(differences, impact.Path[0])
 		})
+		forces = forces || t.language != nil &&
+			slices.ContainsFunc(v.Causes, func(c plan.Cause) bool { return c.Forces && topProperty(c) == name })
 		if !followed[name] && (forces || amended || decidesMembers || refused) {
 			followed[name] = true
 			ways = append(ways, t.difference(before.Properties().Lookup(name), after.Properties().Lookup(name)))
@@ -218,7 +240,7 @@ func (t *tracer) impacts(v *plan.Verdict, differences []value.Difference) []sche
 // noteProperty notes what a property takes for each parameter that is its value. Anything else would be refused.
 func (t *tracer) noteProperty(property *schema.Property, values ...*value.Value) {
 	for _, v := range values {
-		if property != nil && v.IsTerm(value.Parameter) {
+		if property != nil && (v.IsTerm(value.Parameter) || t.language != nil && partName(v, t.open) != "") {
 			t.mention(v, someAllowed(property)...)
 			t.eachParameter(v, func(c *clues) { c.constraints = append(c.constraints, property.Constraints...) })
 		}

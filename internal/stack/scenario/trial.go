@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"stack-lint/internal/limits"
-	"stack-lint/internal/model"
 	"stack-lint/internal/moreslices"
 	"stack-lint/internal/stack/plan"
 	"stack-lint/internal/value"
@@ -62,10 +61,7 @@ func (s *Searcher) settle(suspect *suspect, others []*suspect) {
 		h.choose(suspect.names, departures)
 	}
 	if !suspect.proved && (h.inconclusive || h.refused || !exhaustive) {
-		undecided := moreslices.Map(suspect.names, func(name string) plan.Assumption {
-			return plan.Assumption{Parameter: s.open[name].declaration()}
-		})
-		s.record(suspect.verdict, &plan.Witness{Undecided: undecided})
+		s.record(suspect.verdict, &plan.Witness{Undecided: declarations(suspect.names, s.open)})
 	}
 }
 
@@ -128,17 +124,7 @@ func (h *hunt) try() {
 	sharing := moreslices.Filter(h.others, func(other *suspect) bool {
 		return other == h.suspect || h.mayProve(other, values)
 	})
-	var focus []model.Address
-	for _, suspect := range sharing {
-		addresses := suspect.focus()
-		if addresses == nil {
-			focus = nil
-			break
-		}
-		focus = append(focus, addresses...)
-	}
-
-	for _, v := range h.plan(h.evaluate(nil, values), focus) {
+	for _, v := range h.plan(h.evaluate(nil, values), focusOf(sharing)) {
 		if !v.Harmful() {
 			continue
 		}
@@ -148,17 +134,22 @@ func (h *hunt) try() {
 			h.refused = h.refused || madeUp && h.suspect.covers(v) && !v.Before.Exists().Is(value.Failed)
 			continue
 		}
-		for _, suspect := range sharing {
-			if suspect.covers(v) {
-				h.record(v, witness)
-				// A rebuild does not settle whether other values would replace it.
-				suspect.proved = suspect.proved || v.Action != plan.Update || suspect.verdict.Action == plan.Update
-			}
-		}
+		h.prove(v, witness, sharing)
 	}
 	if !h.suspect.proved {
 		h.failed++
 		h.failedTrials++
+	}
+}
+
+// prove records a harm that a trial has shown, for the suspects that it is about.
+func (s *Searcher) prove(v *plan.Verdict, witness *plan.Witness, suspects []*suspect) {
+	for _, suspect := range suspects {
+		if suspect.covers(v) {
+			s.record(v, witness)
+			// A rebuild does not settle whether other values would replace it.
+			suspect.proved = suspect.proved || v.Action != plan.Update || suspect.verdict.Action == plan.Update
+		}
 	}
 }
 

@@ -26,6 +26,9 @@ func keysOf(collection *value.Value) *value.Value {
 	if isCall(collection, uniformCollection) {
 		return collection.Term.Args[0]
 	}
+	if isCall(collection, retyped) && collection.Term.Args[1].Field(eachItem) != nil {
+		return keysOf(collection.Term.Args[0])
+	}
 	return collection
 }
 
@@ -76,6 +79,9 @@ func elementOf(v *value.Value) *schema.Property {
 
 // unknownPart returns what is at a key of an Unknown. Its schema may be nil.
 func unknownPart(whole, key *value.Value, p *schema.Property, at source.Span) *value.Value {
+	if isCall(whole, retyped) {
+		return withinRetyped(whole, key, func(inner *value.Value) *value.Value { return unknownPart(inner, key, p, at) })
+	}
 	term := value.Term{Op: value.Call, Name: "select", Args: []*value.Value{whole, key}}
 	if whole.IsTerm(value.Attribute) && key.Known() {
 		term = *whole.Term

@@ -3,17 +3,15 @@ package evaluate
 import (
 	"stack-lint/internal/model"
 	"stack-lint/internal/platform/terraform/convert"
+	"stack-lint/internal/platform/terraform/functions"
 	"stack-lint/internal/source"
 	"stack-lint/internal/stack/eval"
 	"stack-lint/internal/value"
 	"stack-lint/schema"
 )
 
-// tryMark is bound within try and can. No expression can spell it.
-const tryMark = "#try"
-
 // isTrying reports whether a fault would make try or can take another way.
-func isTrying(scope model.Scope) bool { return scope.Bound(tryMark) != nil }
+func isTrying(scope model.Scope) bool { return scope.Bound(functions.TryMark) != nil }
 
 // fail reports an expression that cannot work with its values, and returns what stands for its result.
 func fail(scope model.Scope, at source.Span, culprit *value.Value, format string, args ...any) *value.Value {
@@ -38,6 +36,9 @@ func failure(scope model.Scope, at source.Span, culprit *value.Value) *value.Val
 	written := value.NewString(at.Text()).Hidden()
 	return value.NewCall(schema.Any, "fault", written, culprit).At(at)
 }
+
+// IsFault reports whether an unknown stands for an expression that cannot be evaluated.
+func IsFault(v *value.Value) bool { return isCall(v, "fault") }
 
 func stackOf(scope model.Scope) *eval.Stack { return eval.FrameOf(scope).Stack() }
 

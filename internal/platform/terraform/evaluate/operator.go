@@ -53,6 +53,9 @@ func equal(a, b *value.Value) *value.Value {
 	if a.Known() {
 		a, b = b, a
 	}
+	if isCall(a, retyped) && b.Kind == value.Null && a.Term.Args[1].Kind == value.Map {
+		a = a.Term.Args[0]
+	}
 	sameness := value.Equal(a, b)
 	switch {
 	case a.Kind == value.Unknown && b.Kind == value.Null && !isNeverNull(a):

@@ -14,6 +14,8 @@ type run struct {
 	// hasUncertainTypes is set once a type has been taken from a release that may not be the module's.
 	hasUncertainTypes bool
 	placeholders      []string
+	// formerNames is set on first use. See formerName.
+	formerNames map[string]string
 	// templateDepth counts the template files that are being rendered.
 	templateDepth int
 }

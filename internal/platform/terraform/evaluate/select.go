@@ -109,6 +109,12 @@ func (t *traversal) misread(scope model.Scope, v *value.Value, d model.Diagnosti
 
 // field reads a map, known or not, by a name.
 func (t *traversal) field(scope model.Scope, v, name *value.Value, step *model.Expr) *value.Value {
+	if isCall(v, retyped) {
+		return withinRetyped(v, name, func(inner *value.Value) *value.Value { return t.field(scope, inner, name, step) })
+	}
+	if unset := addedAttribute(stackOf(scope), v, name.Str); unset != nil {
+		return unset.Via(value.Hop{Span: t.at})
+	}
 	names := slices.Values(v.Names())
 	if v.Kind == value.Map {
 		if found := v.Get(name.Str); found != nil {

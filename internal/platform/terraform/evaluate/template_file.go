@@ -4,7 +4,10 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
+	"sync"
 
 	"stack-lint/internal/limits"
 	"stack-lint/internal/model"
@@ -23,7 +26,7 @@ func templateFile(c *model.Call) *value.Value {
 	return eachBranch(c.Scope, name, func(scope model.Scope, name *value.Value) *value.Value {
 		path, ok := functions.Locate(scope, name)
 		if !ok {
-			return c.Unknown(schema.String)
+			return functions.WithContents(scope, name, c.Unknown(schema.String))
 		}
 		doc, err := s.Files.Parse(path, hcl.ParseTemplate)
 		switch {
@@ -41,7 +44,7 @@ func templateFile(c *model.Call) *value.Value {
 			d.Message = "file " + model.Quote(shown) + " does not exist; the name is relative to the root module"
 		}
 		scope.Report(model.Fault{Diagnostic: d})
-		return value.Of(value.Failed)
+		return failure(scope, c.Span(), c.Args)
 	})
 }
 
@@ -129,4 +132,19 @@ func freeNames(e *model.Expr, bound []string) (free []*model.Expr) {
 		}
 	}
 	return free
+}
+
+var fileCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^file(base64|exists|md5|set|sha)?\w*\(`) })
+
+// MayReadFiles reports whether the text of a module has what looks like a call that reads a file.
+func MayReadFiles(m *model.Module) bool {
+	for _, doc := range m.Docs {
+		for text := doc.File.Text; strings.Contains(text, "file"); text = text[len("file"):] {
+			text = text[strings.Index(text, "file"):]
+			if fileCall().MatchString(text) {
+				return true
+			}
+		}
+	}
+	return false
 }

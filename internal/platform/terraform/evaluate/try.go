@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"stack-lint/internal/model"
+	"stack-lint/internal/platform/terraform/functions"
 	"stack-lint/internal/value"
 	"stack-lint/schema"
 )
@@ -13,7 +14,7 @@ import (
 // where it does. That is nil if it never does.
 func attempt(c *model.Call, e *model.Expr, reach model.Reach) (works, v *value.Value) {
 	var failed bool
-	v = c.Bind(tryMark, always).Attempt(&failed).Eval(e, reach)
+	v = c.Bind(functions.TryMark, always).Attempt(&failed).Eval(e, reach)
 	if v.HoldsFailed() && !failed {
 		// The fault lies elsewhere, and has its own finding.
 		return value.Of(value.Failed), nil

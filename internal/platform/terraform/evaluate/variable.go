@@ -2,15 +2,12 @@ package evaluate
 
 import (
 	"slices"
-	"strings"
 
 	"stack-lint/internal/model"
 	"stack-lint/internal/platform/terraform/config"
 	"stack-lint/internal/platform/terraform/convert"
-	"stack-lint/internal/source"
 	"stack-lint/internal/stack/eval"
 	"stack-lint/internal/syntax"
-	"stack-lint/internal/syntax/hcl"
 	"stack-lint/internal/value"
 	"stack-lint/schema"
 )
@@ -25,7 +22,7 @@ func VariableType(t *convert.Type, typed bool) *model.ParameterType {
 		Kind: t.Kind, Property: schema.Property{Kind: t.Kind}, Expected: t.String(),
 		Convert: func(v *value.Value) *value.Value {
 			if v.Kind == value.String {
-				v = fromCommandLine(t, typed, v)
+				v = fromCommandLine(t, typed, nil, v)
 			}
 			if v == nil {
 				return nil
@@ -34,23 +31,6 @@ func VariableType(t *convert.Type, typed bool) *model.ParameterType {
 			return converted
 		},
 	}
-}
-
-// fromCommandLine reads the text of a --var: as it is for a scalar or a variable with no type, and else as an
-// expression. It returns nil if that is faulty.
-func fromCommandLine(t *convert.Type, typed bool, text *value.Value) *value.Value {
-	if !typed || t.Kind != schema.Any && t.Kind != schema.List && t.Kind != schema.Map {
-		return text
-	}
-	doc := hcl.ParseExpression(source.NewFile("", text.Str))
-	if doc.Root == nil {
-		return nil
-	}
-	v, findings := Constant(doc.Root)
-	if len(findings) > 0 {
-		return nil
-	}
-	return value.FromPlain(v.Plain(), text.Span).From(text)
 }
 
 // Variable returns the value of a variable. Given is as for eval.Binder.
@@ -62,8 +42,10 @@ func Variable(s *eval.Stack, p *model.Parameter, given *value.Value) *value.Valu
 	if s.Owner != nil {
 		given = argumentOf(s.Owner, p.Name)
 		report = s.Owner.Report
+	} else if name := formerName(s, p, given); name != "" {
+		given = formerValue(s, p, name)
 	} else if _, onCommandLine := s.Parameters[p.Name]; onCommandLine && given.Is(value.String) {
-		given = fromCommandLine(details.Type, details.Typed, given)
+		given = fromCommandLine(details.Type, details.Typed, p.Default, given)
 		if given == nil {
 			fault.Span = p.Key
 			fault.Message = "the value that is given to " + subject + " must be a constant expression of type " + details.Type.String()
@@ -95,7 +77,7 @@ func Variable(s *eval.Stack, p *model.Parameter, given *value.Value) *value.Valu
 		fault.Value = converted
 		fault.Message = subject + " is not nullable and has no default, so it cannot be null"
 	default:
-		return converted
+		return markRetyped(s, p, converted)
 	}
 	fault.Diagnostic = fault.Note(p.Key, "it is declared here")
 	report(fault)
@@ -114,7 +96,7 @@ func defaultOf(s *eval.Stack, p *model.Parameter) *value.Value {
 	}
 	unknown := value.NewUnknown(schema.Any, value.Term{Op: value.Parameter, Name: name}).At(p.Key)
 	typed, _ := convert.To(config.VariableOf(p).Type, unknown)
-	return typed
+	return markRetyped(s, p, typed)
 }
 
 // moduleArgument marks an argument of a module call, with its Name. Each is evaluated by itself, since one may depend
@@ -140,31 +122,4 @@ func argumentOf(call *eval.Resource, name string) *value.Value {
 		return reportCycle(call.Scope(), key, "argument "+model.Quote(name))
 	}
 	return v.Via(value.Hop{Kind: value.Pass, Span: key, Name: name})
-}
-
-// SensitiveVariable returns the name of a variable that a module declares as sensitive, and that makes a value secret.
-// A value is also kept secret for its name alone, but Terraform does not refuse anything for that.
-func SensitiveVariable(m *model.Module, v *value.Value) (name string) {
-	if !v.HoldsSecret() || UsesNonsensitive(m) {
-		return ""
-	}
-	v.Sources(func(part *value.Value) bool {
-		for _, hop := range part.Hops() {
-			// What lies behind an attribute or a call is of another module, or is the provider's to mark.
-			if hop.Kind == value.ReadAttribute || hop.Kind == value.Pass {
-				break
-			}
-			p := m.Parameters.Get(hop.Name)
-			if hop.Kind == value.ReadParameter && p != nil && part.Secret && config.VariableOf(p).Sensitive {
-				name = hop.Name
-			}
-		}
-		return name == ""
-	})
-	return name
-}
-
-// UsesNonsensitive reports whether a module may take the mark off a value, which then stays secret here.
-func UsesNonsensitive(m *model.Module) bool {
-	return slices.ContainsFunc(m.Docs, func(doc *syntax.Document) bool { return strings.Contains(doc.File.Text, "nonsensitive") })
 }

@@ -66,7 +66,7 @@ func (c *call) read(use func(content string) *value.Value) *value.Value {
 	name := c.args[0]
 	absolute, ok := Locate(c.scope, name)
 	if !ok {
-		return c.unknown()
+		return WithContents(c.scope, name, c.unknown())
 	}
 	file, err := c.files().Read(absolute)
 	if err != nil {

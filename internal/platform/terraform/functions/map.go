@@ -55,6 +55,10 @@ func keysDecidedBy(collection *value.Value) *value.Value {
 	if collection.IsTerm(value.Call) && collection.Term.Name == "collection" {
 		return collection.Term.Args[0]
 	}
+	// So it does for a variable whose type is edited, where the second tells how.
+	if collection.IsTerm(value.Call) && collection.Term.Name == "retyped" && collection.Term.Args[1].Field("*") != nil {
+		return keysDecidedBy(collection.Term.Args[0])
+	}
 	return collection
 }
 

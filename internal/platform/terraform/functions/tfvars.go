@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"stack-lint/internal/limits"
+	"stack-lint/internal/moreslices"
 	"stack-lint/internal/platform/terraform/convert"
 	"stack-lint/internal/source"
 	"stack-lint/internal/syntax"
@@ -75,6 +76,18 @@ func isIdentifier(name string) bool {
 		}
 	}
 	return name != ""
+}
+
+// OneLine writes a known value as an expression on one line.
+func OneLine(v *value.Value) string {
+	switch v.Kind {
+	case value.List:
+		return "[" + strings.Join(moreslices.Map(v.Items, OneLine), ", ") + "]"
+	case value.Map:
+		entry := func(field value.Field) string { return quoted(field.Name) + " = " + OneLine(field.Value) }
+		return "{" + strings.Join(moreslices.Map(v.Fields, entry), ", ") + "}"
+	}
+	return expressionText(v, "")
 }
 
 // expressionText writes a known value as "terraform fmt" lays it out, on a line that has the given indentation.
