@@ -12,7 +12,12 @@ import (
 // condition returns the formula of a condition, and notes what its parameters are compared with.
 func (t *tracer) condition(condition *value.Value, in version) formula {
 	t.noteCondition(condition, map[*value.Term]bool{})
-	return func(w *world) truth { return w.holds(condition, in) }
+	return func(w *world) truth { return w.comesTo(condition, yes, in) }
+}
+
+// contrary is the formula that is true where a condition is false. Where that cannot be evaluated, neither is true.
+func contrary(condition *value.Value, in version) formula {
+	return func(w *world) truth { return w.comesTo(condition, no, in) }
 }
 
 func (t *tracer) noteCondition(condition *value.Value, seen map[*value.Term]bool) {

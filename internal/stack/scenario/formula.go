@@ -60,8 +60,6 @@ func both(a, b formula) formula {
 	}
 }
 
-func not(f formula) formula { return func(w *world) truth { return yes - f(w) } }
-
 // A world is a choice of values for some parameters. One that maps to nil has its default, and one that is not
 // in the map has not been chosen yet.
 type world struct {
@@ -74,6 +72,8 @@ type world struct {
 	// assigned takes the place of chosen for a Language. While there are atoms, those decide the simple conditions.
 	assigned *assignment
 	atoms    *atoms
+	// metFault and metDoubt tell why the condition at hand is not decided.
+	metFault, metDoubt bool
 }
 
 // version says which version of the stack a term is from. The two differ where a default was edited.
@@ -83,6 +83,19 @@ const (
 	oldVersion version = false
 	newVersion version = true
 )
+
+// comesTo says whether a condition has a truth. One that fails has neither, as no deployment has such values.
+func (w *world) comesTo(condition *value.Value, wanted truth, in version) truth {
+	w.metFault = false
+	w.metDoubt = false
+	switch result := w.holds(condition, in); {
+	case result != perhaps:
+		return truthOf(result == wanted)
+	case w.metFault && !w.metDoubt && w.steps <= limits.SearchSteps:
+		return no
+	}
+	return perhaps
+}
 
 // holds evaluates a condition.
 func (w *world) holds(condition *value.Value, in version) truth {
@@ -120,9 +133,13 @@ func (w *world) holds(condition *value.Value, in version) truth {
 
 // holdsSimple evaluates a condition of a Language that is not made of others.
 func (w *world) holdsSimple(condition *value.Value, in version) truth {
+	w.metDoubt = w.metDoubt || w.atoms != nil
 	switch {
 	case w.atoms == nil || condition.Known():
-		return equal(w.valueOf(condition, in), value.NewBool(true))
+		result := w.valueOf(condition, in)
+		w.metFault = w.metFault || result.Is(value.Failed) || result.Is(value.Null)
+		w.metDoubt = w.metDoubt || result == nil
+		return equal(result, value.NewBool(true))
 	case condition.IsTerm(value.Choice):
 		args := condition.Term.Args
 		taken := w.holds(args[0], in)
@@ -236,7 +253,7 @@ func (w *world) lookUp(args []*value.Value, in version) *value.Value {
 // template, so two of different kinds are only told apart by a text that no conversion changes.
 func equal(a, b *value.Value) truth {
 	switch {
-	case a == nil || b == nil:
+	case a == nil || b == nil || a.Kind == value.Failed || b.Kind == value.Failed:
 		return perhaps
 	case a.Kind == b.Kind:
 		return truthOf(value.Equal(a, b) == value.Same)

@@ -164,14 +164,10 @@ func (p *part) collections() []option {
 	if p.shape.Fields != nil || p.shape.Kind == schema.Any && p.isReadByName() {
 		return []option{{example(p.name, schema.Map, p.shape, 0), "is set"}}
 	}
-	options := []option{{p.filled(1), "is not empty"}}
-	for _, key := range p.literalsOfKind(value.String, value.Int) {
-		if p.kind() == schema.List && (p.shape.Element == nil || p.shape.Element.Fields == nil) {
-			options = append(options, option{value: value.NewList(key)})
-		} else if p.kind() == schema.Map && key.Kind == value.String {
-			field := value.Field{Name: key.Str, Value: p.item(0)}
-			options = append(options, option{value.NewMap(field), "has the key " + key.Brief()})
-		}
+	options := []option{{p.filled(1, nil), "is not empty"}}
+	members := p.members()
+	for _, member := range members {
+		options = append(options, p.holding(1, member))
 	}
 	for _, literal := range p.literalsOfKind(value.List, value.Map) {
 		if literal.Shape() == p.kind() {
@@ -190,15 +186,47 @@ func (p *part) collections() []option {
 	slices.Sort(sizes)
 	for _, size := range sizes {
 		if 1 < size && size <= mostItems {
-			options = append(options, option{p.filled(int(size)), "has " + value.Count(int(size), "item")})
+			options = append(options, option{p.filled(int(size), nil), "has " + value.Count(int(size), "item")})
+			for _, member := range members {
+				options = append(options, p.holding(int(size), member))
+			}
 		}
 	}
-	return append(options, option{value: p.filled(0)})
+	if len(members) > 1 {
+		options = append(options, p.holding(len(members), members...))
+	}
+	return append(options, option{value: p.filled(0, nil)})
 }
 
-// hasAllSizes reports whether the sizes that matter are among the options.
+// members returns the literals that may be sought among the items of a list, or the keys of a map.
+func (p *part) members() (members []*value.Value) {
+	kinds := []value.Kind{value.String}
+	if element := p.shape.Element; p.kind() == schema.List && element != nil && element.Kind != schema.String {
+		kinds = map[schema.Kind][]value.Kind{schema.Number: {value.Int}, schema.Any: kinds}[element.Kind]
+	}
+	for _, literal := range p.literalsOfKind(kinds...) {
+		if !slices.ContainsFunc(members, func(other *value.Value) bool { return other.Text() == literal.Text() }) {
+			members = append(members, literal)
+		}
+	}
+	return members
+}
+
+func (p *part) holding(size int, members ...*value.Value) option {
+	if p.kind() == schema.Map && size == 1 {
+		return option{p.filled(size, members), "has the key " + members[0].Brief()}
+	}
+	return option{value: p.filled(size, members)}
+}
+
+// hasAllSizes reports whether the sizes and the members that matter are among the options.
 func (p *part) hasAllSizes() bool {
 	isLarge := func(n *value.Value) bool { return n.Is(value.Int) && n.Int >= mostItems }
+	// Of more than two members, some may have to be there while others are not.
+	const mostMembers = 2
+	if kind := p.kind(); (kind == schema.List || kind == schema.Map) && len(p.members()) > mostMembers {
+		return false
+	}
 	return !(p.counted && slices.ContainsFunc(p.literals, isLarge)) &&
 		!slices.ContainsFunc(p.children, func(child *part) bool { return isLarge(child.key) })
 }
@@ -207,13 +235,17 @@ func (p *part) isReadByName() bool {
 	return len(p.children) > 0 && !slices.ContainsFunc(p.children, func(child *part) bool { return !child.key.Is(value.String) })
 }
 
-// filled makes up a list or a map of some size.
-func (p *part) filled(size int) *value.Value {
+// filled makes up a list or a map of some size, with some members first.
+func (p *part) filled(size int, members []*value.Value) *value.Value {
 	var items []*value.Value
 	var fields []value.Field
 	for i := range size {
 		items = append(items, p.item(i))
 		fields = append(fields, value.Field{Name: numbered("other", i), Value: items[i]})
+		if i < len(members) {
+			items[i] = members[i]
+			fields[i].Name = members[i].Str
+		}
 	}
 	if p.kind() == schema.List {
 		return value.NewList(items...)

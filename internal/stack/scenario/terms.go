@@ -54,7 +54,7 @@ func (t *tracer) choice(condition *value.Value, in version, ifTrue, ifFalse form
 		return nil
 	}
 	holds := t.condition(condition, in)
-	return anyOf(both(holds, ifTrue), both(not(holds), ifFalse))
+	return anyOf(both(holds, ifTrue), both(contrary(condition, in), ifFalse))
 }
 
 func (t *tracer) fieldDifferences(before, after *value.Value) formula {

@@ -143,7 +143,8 @@ func (t *tracer) removal(v *plan.Verdict) formula {
 	if isRest(v.Before) {
 		return t.departure(v.Before, v.After)
 	}
-	return not(t.condition(v.After.Exists(), newVersion))
+	t.noteCondition(v.After.Exists(), map[*value.Term]bool{})
+	return contrary(v.After.Exists(), newVersion)
 }
 
 // ownerLoss is true where a resource goes with the one that holds it.

@@ -69,6 +69,9 @@ func editsOf(before, after *convert.Type, p *model.Parameter) *value.Value {
 // withEdits marks the unknowns in a value that some edits, which may be nil, lead through.
 func withEdits(v, edits *value.Value) *value.Value {
 	switch {
+	case edits.Is(value.List) && !v.Span.Valid() && value.Equal(v, edits.Items[0]) == value.Same:
+		// This is the new default, as a schema gives it. The one that is written tells where the edit is.
+		return edits.Items[0]
 	case edits == nil || v.Known() || v.Kind == value.Failed:
 		return v
 	case v.IsTerm(value.Choice):
