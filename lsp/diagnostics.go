@@ -8,6 +8,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"stack-lint/internal/authoring/answer"
 	"stack-lint/internal/editor"
 )
 
@@ -22,6 +23,8 @@ type publisher struct {
 	checked []*editor.Snapshot
 	// plans are the digests of that check's plans.
 	plans []uint64
+	// previews has the messages of each file's last preview.
+	previews map[string][]string
 }
 
 // findings are the outcome of checking some open files.
@@ -36,6 +39,8 @@ type findings struct {
 func (p *publisher) publishOnly(ctx context.Context, paths []string) {
 	open := p.state.openDocuments()
 	paths = slices.DeleteFunc(paths, func(path string) bool { return open[path] == nil })
+	maps.DeleteFunc(p.previews, func(path string, _ []string) bool { return open[path] == nil })
+	paths = slices.DeleteFunc(paths, func(path string) bool { return p.preview(ctx, path) })
 	found := p.check(ctx, paths)
 	if ctx.Err() != nil {
 		return
@@ -45,6 +50,28 @@ func (p *publisher) publishOnly(ctx context.Context, paths []string) {
 			p.publish(path, params)
 		}
 	}
+}
+
+// preview publishes what one of a file's many stacks finds, and reports whether the others can wait for the pause.
+// If that stack finds what it did before, nothing is sent, so that the others' findings do not flicker.
+func (p *publisher) preview(ctx context.Context, path string) bool {
+	v, err := p.state.view(p.state.projectDir(path))
+	if err != nil {
+		return false
+	}
+	defer v.release()
+	diagnostics, ok := v.Preview(ctx, path)
+	if !ok {
+		return false
+	}
+	messages := convert(diagnostics, func(d answer.Diagnostic) string { return d.Message })
+	if ctx.Err() == nil && !slices.Equal(messages, p.previews[path]) {
+		p.previews[path] = messages
+		params := (&findings{byPath: map[string]*protocol.PublishDiagnosticsParams{}}).entry(v, path)
+		params.Diagnostics = convert(diagnostics, func(d answer.Diagnostic) protocol.Diagnostic { return p.diagnostic(v, d) })
+		p.publish(path, params)
+	}
+	return true
 }
 
 // publishAll publishes the diagnostics of every stack that an open file is part of, and clears all others.

@@ -115,3 +115,22 @@ moved { from = random_id.a }
 		t.Errorf("only %d of %d places get a completion", answers, len(text))
 	}
 }
+
+func TestOneRootAnswersFirstInAModuleThatManyCall(t *testing.T) {
+	t.Parallel()
+	files := map[string]string{"queue/main.tf": queueModule, "queue/variables.tf": queueVariables}
+	for _, root := range []string{"a", "b", "c"} {
+		files[root+"/main.tf"] = "module \"queue\" {\n  source = \"../queue\"\n  name   = \"" + root + "\"\n}\n"
+	}
+	e := start(t, (&marker.Archive{Files: files, Before: files}).Checkout(t))
+	e.set("queue/main.tf", queueModule)
+	e.expect()
+
+	e.set("queue/main.tf", strings.Replace(queueModule, "var.name", "var.nane", 1))
+	e.eventually("queue/main.tf:2 undefined-parameter")
+	// The first root loses nothing by this, and the last one's loss must come all the same.
+	e.set("queue/main.tf", strings.Replace(queueModule, "var.name", `var.name == "c" ? "d" : var.name`, 1))
+	e.expect("queue/main.tf:2 replacement")
+	e.set("queue/main.tf", queueModule)
+	e.expect()
+}

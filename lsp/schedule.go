@@ -21,6 +21,7 @@ const (
 // diagnostics. There are three kinds, most urgent first:
 //
 //  1. An edited file is checked at once, and only its own diagnostics are published.
+//     If many root modules call it, one of them stands for all until the pause.
 //  2. When the edits pause, all open files are checked, with the stacks that they are part of.
 //  3. When the disk may have changed, it is polled. If it has, that leads to 2.
 //
@@ -78,7 +79,7 @@ func (q *scheduler) signal(change func()) {
 
 // schedule runs for the whole session. When there is no work it sets no timer.
 func (s *server) schedule() {
-	p := &publisher{server: s}
+	p := &publisher{server: s, previews: map[string][]string{}}
 	for s.ctx.Err() == nil {
 		wait := s.step(p)
 		if wait == 0 {

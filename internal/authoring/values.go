@@ -68,6 +68,9 @@ func (p *Project) Instances(path string) (found []Instance) {
 			continue
 		}
 		deployment := markdown.Escape(Relative(path, version.Template))
+		if deployment == "." {
+			deployment = "this folder"
+		}
 		var with []string
 		for _, environment := range version.Environments {
 			with = append(with, markdown.Escape(Relative(path, environment)))
