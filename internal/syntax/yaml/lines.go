@@ -15,7 +15,11 @@ type lineIndex struct {
 }
 
 // offset converts a line and a column. Both count from 1, and columns count characters.
+// Line 0 is a shortcut's, whose column is already an offset.
 func (g *lineIndex) offset(line, column int) int {
+	if line == 0 {
+		return column
+	}
 	if line < g.line || g.line == 0 {
 		g.line = 1
 		g.column = 1

@@ -4,6 +4,8 @@
 // the text is patched before it is parsed (adapt.go). The library's nodes know only where they start, so their ends
 // are found in the text (convert.go). Its errors name neither the right line nor the cause, so they are classified
 // (refusal.go) and the cause is looked for (explain.go).
+//
+// The library is slow, so a text in the everyday style gets its nodes by a shortcut (shortcut.go).
 package yaml
 
 import (
@@ -24,6 +26,13 @@ import (
 // Parse reads the decoded text of a file from start up to end. The text may hold at most one document.
 // With isVersion12, plain scalars mean what they do in YAML 1.2.
 func Parse(f *source.File, start, end int, isVersion12 bool) *tree.Document {
+	s := shortcuts.Get().(*shortcut)
+	defer shortcuts.Put(s)
+	return parse(f, start, end, isVersion12, s)
+}
+
+// parse is Parse. Given no shortcut, it leaves every text to the library.
+func parse(f *source.File, start, end int, isVersion12 bool, s *shortcut) *tree.Document {
 	problem, hasFalseSpace := scan.CheckCharacters(f, start, end, false)
 	if problem != nil {
 		return tree.Failed(f, problem)
@@ -35,16 +44,13 @@ func Parse(f *source.File, start, end int, isVersion12 bool) *tree.Document {
 		return tree.Failed(f, tree.TooLarge(tokens()[limits.Nodes].Span(f)))
 	}
 	patched := patch.Result{Text: text}
-	root, refused := decode(text[start:])
-	if refused != nil || root != nil && misread(root, false) {
-		// Few files need adapting, so the others are spared the lexer.
-		if edits := adaptations(text, tokens()); edits != nil {
-			patched = patch.Apply(text, edits)
-			root, refused = decode(patched.Text[start:])
-			if root != nil {
-				unmask(root, questionMask, "?")
-			}
-		}
+	var root *yaml.Node
+	var refused *refusal
+	if s != nil {
+		root = s.read(text, start)
+	}
+	if root == nil {
+		root, patched, refused = decodeAdapted(text, start, tokens)
 	}
 	if refused != nil {
 		line := patched.Original(start + faultyLine(patched.Text[start:], refused, len(tokens())))
@@ -67,6 +73,23 @@ func Parse(f *source.File, start, end int, isVersion12 bool) *tree.Document {
 		}
 		return c.value(root)
 	})
+}
+
+// decodeAdapted has the library read a text from start on, patched if it needs that.
+func decodeAdapted(text string, start int, tokens func() []scan.Token) (*yaml.Node, patch.Result, *refusal) {
+	patched := patch.Result{Text: text}
+	root, refused := decode(text[start:])
+	if refused != nil || root != nil && misread(root, false) {
+		// Few files need adapting, so the others are spared the lexer.
+		if edits := adaptations(text, tokens()); edits != nil {
+			patched = patch.Apply(text, edits)
+			root, refused = decode(patched.Text[start:])
+			if root != nil {
+				unmask(root, questionMask, "?")
+			}
+		}
+	}
+	return root, patched, refused
 }
 
 // Comments returns the "#" comments from an offset on, each from its "#" to the end of its line.
