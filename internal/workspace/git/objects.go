@@ -15,6 +15,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unsafe"
 
 	"stack-lint/internal/limits"
 	"stack-lint/internal/source"
@@ -153,6 +154,7 @@ func hashesTo(content, id string) bool {
 	if len(id) == 2*sha256.Size {
 		hash = sha256.New()
 	}
-	fmt.Fprintf(hash, "blob %d\x00%s", len(content), content)
+	fmt.Fprintf(hash, "blob %d\x00", len(content))
+	hash.Write(unsafe.Slice(unsafe.StringData(content), len(content))) // it only reads, and whole projects pass through here
 	return hex.EncodeToString(hash.Sum(nil)) == id
 }
