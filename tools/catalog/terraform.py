@@ -5,8 +5,8 @@
     tools/catalog/terraform.py "$TF/plugins" random
 
 A provider's schema gives types, but no defaults, allowed values or replacements. Those are learnt by
-having it validate (terraform_validation.py) and plan (terraform_changes.py) made-up resources. That
-needs no credentials: the program runs in an empty network namespace. A large provider takes about a
+having it validate (terraform_validation.py) and plan (terraform_survey.py, terraform_changes.py)
+made-up resources. That needs no credentials: the program runs in an empty network namespace. A large provider takes about a
 quarter of an hour, so --cache keeps the answers. It prints how many arguments were decided.
 
 Needs Linux, unshare, ip, and Debian's python3-grpcio and python3-msgpack.
@@ -25,9 +25,11 @@ from pathlib import Path
 import terraform_archive
 from terraform_changes import Changes
 from terraform_corrections import CHANGES, HINTS, SAMPLES
+from terraform_plans import Planner
 from terraform_protocol import Json, Provider, leave_network, offline_settings, open_provider
 from terraform_schema import Body, read_schemas
 from terraform_subject import Exhausted, Subject
+from terraform_survey import Survey
 from terraform_validation import METHODS, Validation
 from terraform_values import configuration
 
@@ -44,8 +46,14 @@ def examine(provider: Provider, key: str, body: Body) -> Json:
     if subject.section == "resource":
         subject.renew_budget()
         subject.samples.learnt |= {tuple(route.split(".")): values for route, values in SAMPLES.get(subject.name, {}).items()}
+        planner = Planner(subject, {tuple(route.split(".")): value for route, value in HINTS.get(subject.name, {}).items()})
         with suppress(Exhausted):
-            Changes(subject, {tuple(route.split(".")): value for route, value in HINTS.get(subject.name, {}).items()}).examine()
+            planner.choose_id()
+            if not subject.is_large:
+                Survey(planner).examine()
+            Changes(planner).examine()
+        if planner.moving():
+            subject.type_facts["moving"] = planner.moving()
     members = {".".join(route): subject.member_facts[route] | {"asked": True} for route in subject.members}
     return {"key": key, "type": subject.type_facts, "members": members, "crashes": subject.crashes}
 
@@ -108,7 +116,8 @@ def main() -> None:
     with open_provider(binaries[0]) as provider:
         bodies = read_schemas(provider, args.name)
         # azurerm does not start without a features block.
-        provider.configure(configuration(bodies[f"provider/{args.name}"], {("features",): 1}, None) | offline_settings(args.name, provider.cloud))
+        blank = configuration(bodies[f"provider/{args.name}"], {("features",): 1}, None)
+        provider.configure(blank | offline_settings(args.name, provider.cloud))
         answers = gather(provider, bodies, args, args.cache and args.cache / f"{args.name}-{version}.jsonl")
     print(f"{args.name} {version}: {summary(bodies, answers)}")
     correct(answers)

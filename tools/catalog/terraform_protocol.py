@@ -122,7 +122,7 @@ class Crashed(Exception):
 
 
 class RefusingCloud(BaseHTTPRequestHandler):
-    """Hands azurerm the token that it cannot start without, and refuses all else."""
+    """Gives azurerm the token that it starts with and aws the DynamoDB table that it plans with, and refuses all else."""
 
     def answer(self) -> None:
         body = b"{}"
@@ -130,6 +130,10 @@ class RefusingCloud(BaseHTTPRequestHandler):
             claims = base64.urlsafe_b64encode(json.dumps({"oid": NIL_UUID, "tid": NIL_UUID, "appid": NIL_UUID}).encode())
             token = f"e30.{claims.decode().rstrip('=')}.x"
             body = json.dumps({"access_token": token, "token_type": "Bearer", "expires_in": "86400"}).encode()
+            self.send_response(200)
+        elif self.headers.get("X-Amz-Target", "").endswith(".DescribeTable"):
+            self.rfile.read(int(self.headers["Content-Length"]))
+            body = json.dumps({"Table": {"TableName": "chosen-id", "TableStatus": "ACTIVE"}}).encode()
             self.send_response(200)
         else:
             self.send_response(403)

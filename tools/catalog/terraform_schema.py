@@ -38,7 +38,9 @@ class Body:
         """Yield the members of this body that can be set, but for those that the plugin libraries add."""
         for name, member in self.members.items():
             is_added = not above and (name == "timeouts" or name in ("id", "tags_all") and member.computed)
-            if member.settable and not is_added:
+            # Writing a block that holds only computed values makes some providers panic.
+            is_output = member.body and member.body.members and not any(each.settable for each in member.body.members.values())
+            if member.settable and not is_added and not is_output:
                 yield (*above, name), member
 
 

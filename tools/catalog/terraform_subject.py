@@ -12,9 +12,9 @@ from terraform_values import Samples
 # In a type with more attributes than this, a block that recurs is examined only where it first occurs.
 LARGE = 1500
 # A call takes time in proportion to the size of its type, so each type gets a budget of calls times attributes.
-BUDGET = 2_000_000
-FEWEST_CALLS = 60
-MOST_CRASHES = 8
+BUDGET = 500_000
+FEWEST_CALLS = 40
+MOST_CRASHES = 16
 
 
 class Exhausted(Exception):
@@ -26,7 +26,8 @@ class Subject:
         self.provider = provider
         self.section, self.name = key.split("/")
         self.body = body
-        self.members: dict[Route, Member] = dict(walk(body, seen=set() if body.size > LARGE else None))
+        self.is_large = body.size > LARGE
+        self.members: dict[Route, Member] = dict(walk(body, seen=set() if self.is_large else None))
         self.samples = Samples()
         # The keys of these two are those of the archive's entries.
         self.member_facts: dict[Route, Json] = defaultdict(dict)

@@ -18,7 +18,9 @@ from terraform_subject import Subject
 from terraform_values import Settings, configuration, shaped, strings
 
 METHODS = {"resource": "ValidateResourceTypeConfig", "data": "ValidateDataSourceConfig"}
-MOST_SAMPLES = 8
+MOST_SAMPLES = 6
+# Most types have no rule of combination, and are asked no further if this many subsets show none.
+FIRST_SUBSETS = 4
 NUMBER = r"\(?(-?[\d.]*\d)\)?"
 LISTED = re.compile(r"(?:to be one of|must be one of:|Valid Values:) \[(.*)\](?:, got|$)", re.MULTILINE)
 # The older plugin library does not look at a value that is in a wrong combination.
@@ -164,7 +166,9 @@ class Validation:
         for bit in range(max(len(optional) - 1, 0).bit_length()):
             subsets += [[route for n, route in enumerate(optional) if n >> bit & 1 == side] for side in (0, 1)]
         found = Combinations({route[0] for route in optional})
-        for subset in subsets:
+        for n, subset in enumerate(subsets):
+            if n == FIRST_SUBSETS and not found.facts():
+                break
             found.read(self.ask(self.sample_settings(subset)), {route[0] for route in subset})
         # The older library names only the first conflict of an argument, so known ones are taken away until none is left.
         rivals = sorted({name for pair in found.conflicts for name in pair})

@@ -28,6 +28,8 @@ BY_COMPLAINT = {
     r"(?i)s3 uri": "s3://sample{}/key",
     r"(?i)\bur[li]\b": "https://sample{}.example.com/",
     r"(?i)ipv4|ip address|valid ip": "10.0.0.{}",
+    r"ddd:hh24:mi": "mon:0{0}:00-mon:0{0}:30",
+    r"hh24:mi": "0{0}:00-0{0}:30",
     r"mode permission": "075{}",
     r"(?i)quantit|integer|parseint|atoi": "{}0",
 }
