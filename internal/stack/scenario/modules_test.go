@@ -21,7 +21,10 @@ var moduleValues = map[string][]string{
 	"mode":  {"a", "b", "c"},
 	"size":  {"0", "1", "2"},
 	"zones": {"[]", `["x"]`, `["z"]`, `["x", "z"]`, `["z", "w"]`},
-	"disks": {"{}", "{k = {}}", `{k = {kind = "a"}}`, `{k = {kind = "z"}}`, "{k = {big = true}}", `{k = {kind = "a", big = true}}`},
+	"disks": {
+		"{}", "{k = {}}", `{k = {kind = "a"}}`, `{k = {kind = "z"}}`,
+		"{k = {big = true}}", `{k = {kind = "a", big = true}}`,
+	},
 }
 
 const moduleVariables = `
@@ -73,7 +76,8 @@ func (g generator) moduleValue(depth int, more ...string) string {
 		test := g.oneOf("local.c0", "local.c1", g.moduleTest(0))
 		return fmt.Sprintf("(%s ? %s : %s)", test, g.moduleValue(depth-1, more...), g.moduleValue(depth-1, more...))
 	}
-	return g.oneOf(append(more, `"a"`, `"b"`, "var.mode", `{a = "a", b = "b", c = "a"}[var.mode]`, `try(var.zones[0], "a")`)...)
+	return g.oneOf(append(more, `"a"`, `"b"`, "var.mode",
+		`{a = "a", b = "b", c = "a"}[var.mode]`, `try(var.zones[0], "a")`)...)
 }
 
 func writeModule(seeds [partCount]uint64) string {
@@ -91,12 +95,14 @@ func writeModule(seeds [partCount]uint64) string {
 	resource("plain", "", part().moduleValue(2))
 	resource("switched", "count = "+part().oneOf("local.c0", "local.c1", "!local.c0")+" ? 1 : 0",
 		part().moduleValue(2, "terraform_data.plain.id"))
-	resource("counted", "count = "+part().oneOf("var.size", "length(var.zones)", "local.c1 ? var.size : 0", "min(var.size, 1)"),
+	resource("counted", "count = "+part().oneOf("var.size", "length(var.zones)",
+		"local.c1 ? var.size : 0", "min(var.size, 1)"),
 		part().moduleValue(1))
 	resource("keyed", "for_each = "+part().oneOf("var.disks", "{ for k, v in var.disks : k => v }",
 		"{ for k, v in var.disks : k => v if !v.big }", "{ for k, v in var.disks : k => v if local.c1 }"),
 		part().moduleValue(1, "each.value.kind", "each.value.kind", `(each.value.big ? "a" : "b")`))
-	resource("listed", "for_each = "+part().oneOf("toset(var.zones)", "local.c0 ? toset(var.zones) : []", `toset(["x"])`), `"a"`)
+	resource("listed", "for_each = "+part().oneOf("toset(var.zones)", "local.c0 ? toset(var.zones) : []",
+		`toset(["x"])`), `"a"`)
 	return text
 }
 
@@ -111,7 +117,9 @@ func (e moduleEdit) plan(values map[string]string, stated bool) *plan.Result {
 	version := func(text string) stack.Version {
 		return stack.Version{Files: source.Memory{"/p/main.tf": text}, Template: "/p", Parameters: values}
 	}
-	request := stack.Request{Platform: modulePlatform, Cache: e.cache, Old: new(version(e.old)), New: version(e.new), Stated: stated}
+	request := stack.Request{
+		Platform: modulePlatform, Cache: e.cache, Old: new(version(e.old)), New: version(e.new), Stated: stated,
+	}
 	return stack.Run(request).Plan
 }
 

@@ -232,8 +232,11 @@ func (p *part) hasAllSizes() bool {
 }
 
 func (p *part) isReadByName() bool {
-	return len(p.children) > 0 && !slices.ContainsFunc(p.children, func(child *part) bool { return !child.key.Is(value.String) })
+	return len(p.children) > 0 && !slices.ContainsFunc(p.children, (*part).isItem)
 }
+
+// isItem reports whether the part is read by an index or as each item, and not by a name.
+func (p *part) isItem() bool { return !p.key.Is(value.String) }
 
 // filled makes up a list or a map of some size, with some members first.
 func (p *part) filled(size int, members []*value.Value) *value.Value {
@@ -254,7 +257,7 @@ func (p *part) filled(size int, members []*value.Value) *value.Value {
 }
 
 func (p *part) item(number int) *value.Value {
-	if at := slices.IndexFunc(p.children, func(child *part) bool { return !child.key.Is(value.String) }); at >= 0 {
+	if at := slices.IndexFunc(p.children, (*part).isItem); at >= 0 {
 		return example(p.name, p.children[at].kind(), p.children[at].shape, number)
 	}
 	if p.shape.Element == nil {

@@ -134,7 +134,8 @@ func unknownAttribute(r *eval.Resource, path []*value.Value, p *schema.Property,
 // checkAttribute reports a step to an attribute that a resource's type does not have, and returns whether it is sound.
 func checkAttribute(scope model.Scope, r *eval.Resource, step *model.Expr) bool {
 	t := r.Type()
-	if step.Function != attributeStep || t == nil || t.OpenAttributes || r.Template() != nil || t.Properties.Fields[step.Name] != nil {
+	isChecked := step.Function == attributeStep && t != nil && !t.OpenAttributes && r.Template() == nil
+	if !isChecked || t.Properties.Fields[step.Name] != nil {
 		return true
 	}
 	return !missingAttribute(scope, r, step.Name, nameSpan(step), true).Is(value.Failed)

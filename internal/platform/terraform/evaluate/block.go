@@ -38,7 +38,7 @@ func (t *traversal) fromBlock(scope model.Scope, reference *model.Expr, steps []
 	case b.instances[0].Instance.Key == "":
 		return b.switched(scope, steps)
 	case len(steps) > 0 && steps[0].Function == splatStep && b.isCounted():
-		all := b.collect(scope, func(scope model.Scope, r *eval.Resource) *value.Value { return b.read(scope, r, steps[0].Items) })
+		all := b.collect(scope, steps[0].Items)
 		return t.follow(scope, all, steps[1:])
 	case len(steps) > 0 && steps[0].Function == attributeStep:
 		return b.byKey(scope, value.NewString(steps[0].Name), steps)
@@ -47,7 +47,7 @@ func (t *traversal) fromBlock(scope model.Scope, reference *model.Expr, steps []
 			return b.byKey(scope, key, steps)
 		})
 	}
-	all := b.collect(scope, func(scope model.Scope, r *eval.Resource) *value.Value { return b.read(scope, r, nil) })
+	all := b.collect(scope, nil)
 	return t.follow(scope, all, steps)
 }
 
@@ -118,12 +118,12 @@ func (b block) byKey(scope model.Scope, key *value.Value, steps []*model.Expr) *
 	case key.Kind == value.Failed:
 		return key
 	case r == nil && (key.Kind == value.Unknown || last.Instance.Rest):
-		all := b.collect(scope, func(scope model.Scope, r *eval.Resource) *value.Value { return b.read(scope, r, steps[1:]) })
+		all := b.collect(scope, steps[1:])
 		return mapBranches(all, func(all *value.Value) *value.Value {
 			if all.Opaque() && !all.HoldsFailed() {
 				return b.unknownItem(all, key)
 			}
-			return lookUp(all, key, b.at)
+			return lookUp(scope, all, key, b.at)
 		})
 	case r == nil:
 		return b.noInstance(scope, key, steps[0])
@@ -138,7 +138,8 @@ func (b block) byKey(scope model.Scope, key *value.Value, steps []*model.Expr) *
 
 func (b block) noInstance(scope model.Scope, key *value.Value, step *model.Expr) *value.Value {
 	over := stackOf(scope).RepeatValue(b.definition)
-	d := model.Errorf(model.RuleExpression, nameSpan(step), "%s has no instance [%s]", model.Quote(b.definition.Name), key.Brief())
+	d := model.Errorf(model.RuleExpression, nameSpan(step),
+		"%s has no instance [%s]", model.Quote(b.definition.Name), key.Brief())
 	if scope.Attempting() {
 		return failWith(scope, d, over)
 	}
@@ -153,17 +154,17 @@ func (b block) noInstance(scope model.Scope, key *value.Value, step *model.Expr)
 	return failure(scope, d.Span, over)
 }
 
-// collect returns the list or the map of what read gives for each instance.
-func (b block) collect(scope model.Scope, read func(model.Scope, *eval.Resource) *value.Value) *value.Value {
+// collect returns the list or the map of what some steps lead to from each instance.
+func (b block) collect(scope model.Scope, steps []*model.Expr) *value.Value {
 	s := stackOf(scope)
 	over := s.RepeatValue(b.definition)
 	items := make(map[string]*value.Value, len(b.instances))
 	for _, r := range b.instances {
 		switch {
 		case r.Exists().Kind == value.Unknown && !isTrying(scope):
-			items[r.Instance.Key] = read(scope.Attempt(new(bool)), r)
+			items[r.Instance.Key] = b.read(scope.Attempt(new(bool)), r, steps)
 		case !r.Instance.Sample:
-			items[r.Instance.Key] = read(scope, r)
+			items[r.Instance.Key] = b.read(scope, r, steps)
 		}
 	}
 	return mapBranches(over, func(over *value.Value) *value.Value {

@@ -121,5 +121,8 @@ func apply(scope model.Scope, e *model.Expr, fn *model.Function, args []*value.V
 	if result.Kind == value.Failed {
 		return failure(scope, e.Node.Span, c.Args)
 	}
+	if result.IsTerm(value.Call) {
+		noteRisk(scope, result)
+	}
 	return result
 }

@@ -20,9 +20,11 @@ func Constant(n *syntax.Node) (*value.Value, []model.Diagnostic) {
 		case functionCall:
 			findings = append(findings, model.Errorf(model.RuleFunctionPlace, e.Node.Span, "no function can be called here"))
 		case variableReference, localReference, contextReference, instanceName, blockReference:
-			findings = append(findings, model.Errorf(model.RuleExpression, e.Node.Span, "this must be a constant, and cannot refer to anything"))
+			findings = append(findings, model.Errorf(model.RuleExpression, e.Node.Span,
+				"this must be a constant, and cannot refer to anything"))
 		case malformed:
-			findings = append(findings, model.Errorf(model.RuleExpression, e.Node.Span, "this must be a constant; put it in quotes if it is a text"))
+			findings = append(findings, model.Errorf(model.RuleExpression, e.Node.Span,
+				"this must be a constant; put it in quotes if it is a text"))
 		}
 	})
 	if len(findings) > 0 {

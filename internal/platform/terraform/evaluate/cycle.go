@@ -54,7 +54,8 @@ func cycleFinding(cycle []use) model.Diagnostic {
 	if len(cycle)-1 > mostShown {
 		names = append(names, "…")
 	}
-	d.Message = "these wait for each other: " + strings.Join(slices.Concat(names, []string{first}), " → ") + "; remove one of the references"
+	d.Message = "these wait for each other: " + strings.Join(slices.Concat(names, []string{first}), " → ") +
+		"; remove one of the references"
 	return d
 }
 

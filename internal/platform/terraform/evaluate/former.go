@@ -102,13 +102,3 @@ func eachLineWithout(m, other *model.Module, visit func(line string, names []str
 		}
 	}
 }
-
-// IsDeployed reports whether a module has what only a root has: a backend, or a provider's settings.
-func IsDeployed(m *model.Module) bool {
-	return config.ModuleOf(m).Backend.Valid() || slices.ContainsFunc(m.Resources.All, ConfiguresProvider)
-}
-
-// ConfiguresProvider reports whether a definition is a provider block that does more than name an alias.
-func ConfiguresProvider(r *model.Resource) bool {
-	return config.BlockOf(r).Mode == config.Provider && r.Properties != nil && len(r.Properties.Items) > 0
-}

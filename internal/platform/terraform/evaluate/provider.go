@@ -56,7 +56,9 @@ func providerInstance(user *eval.Resource, name config.ProviderName, instances [
 // Type is what is known of a block's type, in the release of its provider that the module asks for.
 type Type struct{ provider.Found }
 
-var typePrefixes = map[config.Mode]string{config.Data: "data.", config.Ephemeral: "ephemeral.", config.Provider: "provider."}
+var typePrefixes = map[config.Mode]string{
+	config.Data: "data.", config.Ephemeral: "ephemeral.", config.Provider: "provider.",
+}
 
 // TypeName returns the name that the catalogue has a block's type under.
 func TypeName(block *config.Block) string { return typePrefixes[block.Mode] + block.Type }

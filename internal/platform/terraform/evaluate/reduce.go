@@ -170,6 +170,8 @@ func (r *reducer) junction(operands []*value.Value, decisive bool) *value.Value 
 	result := value.NewBool(!decisive)
 	for _, operand := range operands {
 		switch v := r.reduce(operand); {
+		case v.Is(value.Failed) && result != nil:
+			result = cannotEvaluate
 		case !v.Is(value.Bool):
 			result = nil
 		case v.Bool == decisive:

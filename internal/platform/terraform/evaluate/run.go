@@ -16,6 +16,8 @@ type run struct {
 	placeholders      []string
 	// formerNames is set on first use. See formerName.
 	formerNames map[string]string
+	// risks are the unknowns that the arguments of try and can which are being evaluated have made, and that may fail.
+	risks []*value.Value
 	// templateDepth counts the template files that are being rendered.
 	templateDepth int
 }

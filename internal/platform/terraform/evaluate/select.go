@@ -22,6 +22,9 @@ var traverse = lazy(func(c *model.Call) *value.Value {
 	} else {
 		v = t.follow(c.Scope, c.Eval(start, model.Reached), steps)
 	}
+	if isCall(v, "select") {
+		noteRisk(c.Scope, v)
+	}
 	if v.Span == t.at && t.keys == nil {
 		return v
 	}
@@ -186,7 +189,7 @@ func (t *traversal) index(scope model.Scope, v, key *value.Value, step *model.Ex
 	case v.Kind == value.Unknown:
 		return t.unknownItem(v, key)
 	case key.Kind == value.Unknown:
-		return lookUp(v, key, t.at)
+		return lookUp(scope, v, key, t.at)
 	case key.Kind != value.Int || key.Int < 0 || key.Int >= int64(len(v.Items)):
 		return fail(scope, at, v, "%s has %s, so there is none at index %s",
 			writtenBefore(step), value.Count(len(v.Items), "item"), key.Brief())
@@ -195,8 +198,10 @@ func (t *traversal) index(scope model.Scope, v, key *value.Value, step *model.Ex
 }
 
 // lookUp returns the item of a known collection at a key that is not known.
-func lookUp(collection, key *value.Value, at source.Span) *value.Value {
-	term := value.Term{Op: value.Call, Name: "select", Args: []*value.Value{collection, key}, Table: collection.Kind == value.Map}
+func lookUp(scope model.Scope, collection, key *value.Value, at source.Span) *value.Value {
+	term := value.Term{Op: value.Call, Name: "select", Args: []*value.Value{collection, key}}
+	// Within try a deployment may well use a key that is missing, so a new entry is a change.
+	term.Table = collection.Kind == value.Map && !isTrying(scope)
 	return made(value.NewUnknown(schema.Any, term), at, collection, key)
 }
 

@@ -34,5 +34,7 @@ func SensitiveVariable(m *model.Module, v *value.Value) (name string) {
 
 // UsesNonsensitive reports whether a module may take the mark off a value, which then stays secret here.
 func UsesNonsensitive(m *model.Module) bool {
-	return slices.ContainsFunc(m.Docs, func(doc *syntax.Document) bool { return strings.Contains(doc.File.Text, "nonsensitive") })
+	return slices.ContainsFunc(m.Docs, func(doc *syntax.Document) bool {
+		return strings.Contains(doc.File.Text, "nonsensitive")
+	})
 }

@@ -4,10 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
-	"sync"
 
 	"stack-lint/internal/limits"
 	"stack-lint/internal/model"
@@ -31,7 +28,8 @@ func templateFile(c *model.Call) *value.Value {
 		doc, err := s.Files.Parse(path, hcl.ParseTemplate)
 		switch {
 		case err == nil:
-			return render(scope, c, doc).Via(value.Hop{Kind: value.ReadFile, Span: c.Span(), Name: filepath.Base(path), Because: name})
+			hop := value.Hop{Kind: value.ReadFile, Span: c.Span(), Name: filepath.Base(path), Because: name}
+			return render(scope, c, doc).Via(hop)
 		case errors.Is(err, source.ErrOutside) || name.Secret:
 			return c.Unknown(schema.String)
 		}
@@ -132,19 +130,4 @@ func freeNames(e *model.Expr, bound []string) (free []*model.Expr) {
 		}
 	}
 	return free
-}
-
-var fileCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^file(base64|exists|md5|set|sha)?\w*\(`) })
-
-// MayReadFiles reports whether the text of a module has what looks like a call that reads a file.
-func MayReadFiles(m *model.Module) bool {
-	for _, doc := range m.Docs {
-		for text := doc.File.Text; strings.Contains(text, "file"); text = text[len("file"):] {
-			text = text[strings.Index(text, "file"):]
-			if fileCall().MatchString(text) {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -13,33 +13,76 @@ import (
 // attempt evaluates an argument of try or can. It returns whether that works, which may be unknown, and the value
 // where it does. That is nil if it never does.
 func attempt(c *model.Call, e *model.Expr, reach model.Reach) (works, v *value.Value) {
+	run := runOf(stackOf(c.Scope))
+	outer := run.risks
+	run.risks = nil
+	defer func() { run.risks = outer }()
 	var failed bool
 	v = c.Bind(functions.TryMark, always).Attempt(&failed).Eval(e, reach)
 	if v.HoldsFailed() && !failed {
 		// The fault lies elsewhere, and has its own finding.
 		return value.Of(value.Failed), nil
 	}
-	return withoutFailures(v, failed)
+	works, result := risks(run.risks).withoutFailures(v, failed)
+	if result != nil && result.Known() && !v.IsTerm(value.Choice) {
+		// Nothing of them is left in the value, as in the length of a list of them.
+		for _, risk := range run.risks {
+			works = allOf(works, canEvaluate(risk))
+		}
+	}
+	return works, result
 }
 
-func withoutFailures(v *value.Value, failed bool) (works, result *value.Value) {
+// risks are the look-ups and calls that an argument makes itself, and that the real values may make fail.
+type risks []*value.Value
+
+func noteRisk(scope model.Scope, v *value.Value) {
+	if isTrying(scope) {
+		run := runOf(stackOf(scope))
+		run.risks = append(run.risks, v)
+	}
+}
+
+// areIn reports whether a value holds one of the risks, or is computed from one.
+func (all risks) areIn(v *value.Value) bool {
+	switch {
+	case len(all) == 0 || v.Known() || isCall(v, "can"):
+		return false
+	case v.Kind == value.Unknown:
+		isIt := func(risk *value.Value) bool {
+			// An operator copies the term that it passes on.
+			return risk.Term.Name == v.Term.Name && slices.Equal(risk.Term.Args, v.Term.Args)
+		}
+		return slices.ContainsFunc(all, isIt) || slices.ContainsFunc(v.Term.Args, all.areIn)
+	}
+	return slices.ContainsFunc(v.Items, all.areIn) ||
+		slices.ContainsFunc(v.Fields, func(field value.Field) bool { return all.areIn(field.Value) })
+}
+
+func canEvaluate(v *value.Value) *value.Value { return value.NewCall(schema.Boolean, "can", v) }
+
+func (all risks) withoutFailures(v *value.Value, failed bool) (works, result *value.Value) {
 	switch {
 	case v.IsTerm(value.Choice) && (v.HoldsFailed() || isSmallChoice(v)):
 		condition, yes, no := v.Branches()
-		yesWorks, ifYes := withoutFailures(yes, false)
-		noWorks, ifNo := withoutFailures(no, false)
+		yesWorks, ifYes := all.withoutFailures(yes, false)
+		noWorks, ifNo := all.withoutFailures(no, false)
 		if ifYes != nil && ifNo != nil {
 			result = choose(condition, ifYes, ifNo, v)
 		}
-		return choose(condition, yesWorks, noWorks, v), cmp.Or(result, ifYes, ifNo)
+		works = choose(condition, yesWorks, noWorks, v)
+		if all.areIn(condition) {
+			works = allOf(canEvaluate(condition), works)
+		}
+		return works, cmp.Or(result, ifYes, ifNo)
 	case v.HoldsFailed() && holdsChoice(v):
 		// Some part fails under some condition, and the rest is not taken apart for it.
 		unknown := value.NewCall(schema.Any, "fault", withFailuresAsNull(v))
-		return value.NewCall(schema.Boolean, "can", unknown), unknown
+		return canEvaluate(unknown), unknown
 	case v.HoldsFailed() || failed && v.Known():
 		return value.NewBool(false), nil
-	case mayFail(v):
-		return value.NewCall(schema.Boolean, "can", v), v
+	case mayFail(v) || all.areIn(v):
+		return canEvaluate(v), v
 	}
 	return always, v
 }

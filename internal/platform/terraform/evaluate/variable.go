@@ -48,7 +48,8 @@ func Variable(s *eval.Stack, p *model.Parameter, given *value.Value) *value.Valu
 		given = fromCommandLine(details.Type, details.Typed, p.Default, given)
 		if given == nil {
 			fault.Span = p.Key
-			fault.Message = "the value that is given to " + subject + " must be a constant expression of type " + details.Type.String()
+			fault.Message = "the value that is given to " + subject +
+				" must be a constant expression of type " + details.Type.String()
 			report(fault)
 			return value.Of(value.Failed)
 		}

@@ -139,7 +139,7 @@ func lacksAttribute(object, key *value.Value) bool {
 // selected returns collection[key], of which at least one is unknown, as the same unknown that an index gives.
 func (c *call) selected(collection, key *value.Value) *value.Value {
 	term := value.Term{Op: value.Call, Name: "select", Args: []*value.Value{collection, key}}
-	term.Table = collection.Kind == value.Map
+	term.Table = collection.Kind == value.Map && !c.isTried()
 	if collection.IsTerm(value.Attribute) && key.Known() {
 		term = *collection.Term
 		term.Args = append(slices.Clip(term.Args), key)
