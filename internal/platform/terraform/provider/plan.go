@@ -30,7 +30,7 @@ var updateRules = sync.OnceValue(func() updateTable {
 	t := updateTable{}
 	for _, addRules := range []func(updateTable){
 		addAWSDatabases, addAWSStorage, addAWSServers, addGoogleData, addGoogleServers,
-		addAzureDatabases, addAzureStorage, addAzureServers, addKubernetes, addOpenStack,
+		addAzureDatabases, addAzureStorage, addAzureServers, addKubernetes, addOpenStack, addEverydayEdits,
 	} {
 		addRules(t)
 	}

@@ -45,6 +45,16 @@ func isSet(name string) rule.Condition {
 			property.Kind == schema.List {
 			return rule.Filled(name)(s)
 		}
+		return isGiven(name)(s)
+	}
+}
+
+// isGiven holds for a value that is not null. Any unknown may turn out null, unless it is known to be there.
+func isGiven(name string) rule.Condition {
+	return func(s rule.Scope) rule.Tally {
+		if unknown, isUnknown := s.Get(name).(schema.Unknown); isUnknown && !unknown.Present {
+			return rule.Maybe
+		}
 		return rule.Given(name)(s)
 	}
 }
@@ -72,7 +82,7 @@ func combinations(facts *catalog.Facts) rule.Rule {
 var validationRules = sync.OnceValue(func() rule.Table {
 	// onlyWith is rule.OnlyFor for a selector that the cloud fills in if it is left out.
 	onlyWith := func(name, selector string, values ...string) rule.Rule {
-		return rule.When(rule.Given(selector), rule.OnlyFor(rule.Filled, name, selector, values...))
+		return rule.When(isGiven(selector), rule.OnlyFor(rule.Filled, name, selector, values...))
 	}
 	return rule.Table{
 		// A volume that exists is let through with these, as its type changes.
@@ -86,7 +96,7 @@ var validationRules = sync.OnceValue(func() rule.Table {
 		},
 		"aws_dynamodb_table": {
 			rule.Refuse("stream_enabled",
-				rule.All(rule.Filled("stream_enabled"), rule.Not(rule.Given("stream_view_type"))),
+				rule.All(rule.Filled("stream_enabled"), rule.Not(isGiven("stream_view_type"))),
 				`"stream_view_type" is required when "stream_enabled" is true`),
 			keysAreDeclared,
 			attributesAreKeys,
@@ -171,7 +181,7 @@ func attributesAreKeys(s rule.Scope) []schema.Problem {
 		isUsed := rule.Any(isKey,
 			rule.ItemsWhere("global_secondary_index", isKey), rule.ItemsWhere("local_secondary_index", isKey))
 		// A table whose indexes are resources of their own has the attributes of those too.
-		if rule.Given("hash_key")(s) == rule.Yes && isUsed(s) == rule.No {
+		if isGiven("hash_key")(s) == rule.Yes && isUsed(s) == rule.No {
 			problem := attribute.Problem("name", `an "attribute" block is only for a key of the table or of an index`)
 			problem[0].Doubtful = true
 			problems = append(problems, problem...)
