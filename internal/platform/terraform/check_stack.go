@@ -38,6 +38,9 @@ func (semantics) CheckStack(s *eval.Stack) {
 	for _, block := range module.Imports {
 		checkImport(s, block)
 	}
+	for _, move := range s.Template.Moves {
+		checkMove(s, move)
+	}
 }
 
 // fails reports whether a condition is certainly false. Why is its message, as the end of a sentence, if that may be shown.

@@ -173,6 +173,9 @@ func (c trial) grade() (grade, []string) {
 		return unjudged, []string{c.Error}
 	case c.AskedCloud:
 		return unjudged, []string{"a provider asked its cloud"}
+	case strings.HasPrefix(c.Rejected, "Cycle:") && strings.Contains(c.Rejected, "(destroy"):
+		// The order of the apply is not modelled, and it depends on what the state remembers.
+		return unjudged, []string{c.Rejected}
 	}
 	result := c.analyse()
 	isRefused := slices.Contains(slices.Collect(maps.Values(c.Expect)), "forbidden")
