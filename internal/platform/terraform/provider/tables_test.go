@@ -36,6 +36,13 @@ func TestTablesNameWhatExists(t *testing.T) {
 			t.Errorf("%s takes no stake from %s", name, counterparts[name])
 		}
 	}
+	for name, attribute := range idAttributes {
+		for _, typ := range typesNamed(t, name) {
+			if typ.Properties.Fields[attribute] == nil {
+				t.Errorf("%s has no %s", name, attribute)
+			}
+		}
+	}
 	for name := range validationRules() {
 		typesNamed(t, name)
 	}

@@ -28,8 +28,11 @@ func (Updates) Postpone(v *plan.Verdict, differences []value.Difference) (kept [
 
 // count returns a difference as the provider sees it, and whether it sees any.
 func count(v *plan.Verdict, d value.Difference) (value.Difference, bool) {
+	d, differs := settleIDs(v, d)
 	p := propertyAt(v.After.Type(), d.Path)
 	switch {
+	case !differs:
+		return d, false
 	case d.Path[0] == "timeouts" && (p != nil || v.After.Opaque()):
 		return d, false
 	case p == nil:
