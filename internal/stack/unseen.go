@@ -12,6 +12,12 @@ type PartlyRead interface {
 	Unread(top *eval.Stack) []model.Unexamined
 }
 
+// PartlyCompared is a Semantics under which an edit outside all resources can put the whole plan in doubt.
+type PartlyCompared interface {
+	// Uncompared lists such edits between two versions of the top stack.
+	Uncompared(before, after *eval.Stack) []model.Unexamined
+}
+
 // unseenChanges lists the edited resources of which the platform says that it cannot see all.
 func (u *update) unseenChanges(after *eval.Stack, changes []plan.Change) (found []model.Unexamined) {
 	if u.Platform.Unseen == nil || u.old == nil {

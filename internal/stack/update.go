@@ -147,6 +147,9 @@ func (u *update) addPlan(result *Result) {
 	result.Plan.Elsewhere = planned.Elsewhere
 	result.Plan.Unexamined = append(result.Plan.Unexamined, planned.Unexamined...)
 	result.Plan.Unexamined = append(result.Plan.Unexamined, u.unseenChanges(stack, planned.Changes)...)
+	if partial, ok := stack.Semantics.(PartlyCompared); ok && old != nil {
+		result.Plan.Unexamined = append(result.Plan.Unexamined, partial.Uncompared(old, stack)...)
+	}
 	if edited {
 		result.Exports = u.brokenExports(stack, updates)
 	}

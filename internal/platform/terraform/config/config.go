@@ -27,7 +27,11 @@ type Module struct {
 	// it from this module: "db" or "db.subnets".
 	Installed map[string]string
 	// Backend is where the module says how its state is kept, if it does.
-	Backend  source.Span
+	Backend source.Span
+	// BackendType is that block's type and labels, as in "backend s3", and BackendBody its body, or nil.
+	BackendType string
+	BackendBody *syntax.Node
+
 	Imports  []Import
 	Removals []Removal
 	// Checks are the assertions of check blocks, which only ever warn.

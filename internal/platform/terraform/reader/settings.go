@@ -34,6 +34,11 @@ func (r *moduleReader) gatherSettings(settings hcl.BlockOf, overrides bool) {
 		case slices.Contains(stateBlocks, block.Type):
 			purpose = "state"
 			r.details.Backend = block.Key
+			r.details.BackendType = block.Type
+			for _, label := range block.Labels {
+				r.details.BackendType += " " + label.Text
+			}
+			r.details.BackendBody = block.Body
 		case block.Type == "provider_meta":
 			purpose += " " + block.Labels[0].Text
 			r.checkProviderName(block.Labels[0].Text, block.Labels[0].Span)
