@@ -245,4 +245,5 @@ class Planner:
 
 def is_constant(value: Any) -> bool:
     """Whether a planned value is known, and owes nothing to the samples or to where the provider believes it is."""
-    return value is not None and not holds_unknown(value) and not any(word in str(value) for word in (*SURROUNDINGS, "sample", "chosen"))
+    traces = (*SURROUNDINGS, "sample", "chosen", "T00:00:00Z")
+    return value is not None and not holds_unknown(value) and not any(trace in str(value) for trace in traces)
