@@ -13,8 +13,8 @@ import (
 	"stack-lint/internal/syntax/hcl"
 )
 
-// Link checks every name in a module's expressions, whether or not evaluation gets to them, as Terraform does. It
-// fills in the module's References and adds to its Findings, so it is for the reader to call last.
+// Link checks every name in a module's expressions, whether or not evaluation gets to them. It fills in the module's
+// References and adds to its Findings, so it is for the reader to call last.
 func Link(m *model.Module) {
 	l := &linker{module: m, uses: map[string][]use{}}
 	for _, p := range m.Parameters.All {
@@ -67,6 +67,8 @@ type linker struct {
 	variable string
 	// instanceNames are those of count, each and self that may be read here.
 	instanceNames []string
+	// inContent collects the faults of the dynamic block whose content is at hand. Outside one, it is nil.
+	inContent *[]model.Diagnostic
 }
 
 // A use is a reference to a local or a block.
@@ -84,7 +86,15 @@ func (l *linker) enter(declaration string, instanceNames []string) {
 	}
 }
 
-func (l *linker) report(d model.Diagnostic) { l.module.Findings = append(l.module.Findings, d) }
+func (l *linker) report(d model.Diagnostic) {
+	if l.inContent != nil && d.Rule != model.RuleInputLimit {
+		*l.inContent = append(*l.inContent, d)
+		d = latent(d, "this fails once the dynamic block has an entry")
+	}
+	l.add(d)
+}
+
+func (l *linker) add(d model.Diagnostic) { l.module.Findings = append(l.module.Findings, d) }
 
 func (l *linker) resource(r *model.Resource) {
 	block := config.BlockOf(r)
@@ -107,7 +117,8 @@ func (l *linker) resource(r *model.Resource) {
 		for i, item := range r.Properties.Items {
 			if item.Const == nil {
 				name := r.Properties.Node.Pairs[i].Name
-				r.Properties.Items[i] = &model.Expr{Node: item.Node, Function: moduleArgument, Name: name, Items: []*model.Expr{item}}
+				items := []*model.Expr{item}
+				r.Properties.Items[i] = &model.Expr{Node: item.Node, Function: moduleArgument, Name: name, Items: items}
 			}
 		}
 	}
@@ -138,7 +149,7 @@ func (l *linker) dependencies(references []model.Reference) {
 	}
 }
 
-func (l *linker) expression(e *model.Expr) { Walk(e, l.visit) }
+func (l *linker) expression(e *model.Expr) { l.walk(e, false) }
 
 func (l *linker) visit(e *model.Expr) {
 	switch e.Function {
@@ -163,16 +174,13 @@ func (l *linker) visit(e *model.Expr) {
 		}
 	case instanceName:
 		if !slices.Contains(l.instanceNames, e.Name) {
-			l.report(model.Errorf(model.RuleExpression, e.Node.Span, "%s can only be read in %s", model.Quote(e.Name), instancePlaces[e.Name]))
+			l.report(model.Errorf(model.RuleExpression, e.Node.Span,
+				"%s can only be read in %s", model.Quote(e.Name), instancePlaces[e.Name]))
 		}
 	case traverse:
 		l.instanceAttribute(e.Items[0], e.Items[1:])
 	case malformed:
-		l.report(model.Errorf(model.RuleExpression, e.Node.Span, "%s", e.Name))
-	default:
-		if d, faulty := callFault(e); faulty {
-			l.report(d)
-		}
+		l.add(model.Errorf(model.RuleExpression, e.Node.Span, "%s", e.Name))
 	}
 }
 
@@ -187,10 +195,12 @@ var instanceAttributes = map[string][]string{"count": {"index"}, "each": {"key",
 // instanceAttribute checks what is read of count or each.
 func (l *linker) instanceAttribute(start *model.Expr, steps []*model.Expr) {
 	names := instanceAttributes[start.Name]
-	if start.Function != instanceName || names == nil || steps[0].Function != attributeStep || slices.Contains(names, steps[0].Name) {
+	readsAttribute := start.Function == instanceName && steps[0].Function == attributeStep
+	if !readsAttribute || names == nil || slices.Contains(names, steps[0].Name) {
 		return
 	}
-	d := model.Errorf(model.RuleUnknownAttribute, nameSpan(steps[0]), "%s has only %s", start.Name, model.Join(names, "and"))
+	d := model.Errorf(model.RuleUnknownAttribute, nameSpan(steps[0]),
+		"%s has only %s", start.Name, model.Join(names, "and"))
 	l.report(d.Suggest(steps[0].Name, slices.Values(names)))
 }
 
@@ -207,7 +217,9 @@ func (l *linker) use(name string, at source.Span) {
 var blockNouns = map[string]string{"data": "data source", "ephemeral": "ephemeral resource", "module": "module call"}
 
 // mistakenWords are what people write in place of the first word of a reference.
-var mistakenWords = map[string]string{"locals": "local", "vars": "var", "variable": "var", "variables": "var", "modules": "module"}
+var mistakenWords = map[string]string{
+	"locals": "local", "vars": "var", "variable": "var", "variables": "var", "modules": "module",
+}
 
 // block notes a reference to a block, which is written at a place and has its last name at another.
 func (l *linker) block(name string, at, last source.Span) {
@@ -235,7 +247,8 @@ func (l *linker) undeclared(rule, noun, name string, at source.Span, candidates 
 	switch {
 	case l.module.Incomplete || l.faults > limits.Faults+1:
 	case l.faults > limits.Faults:
-		l.report(model.Errorf(model.RuleInputLimit, at, "more than %d names are wrong; the rest are not reported", limits.Faults))
+		l.report(model.Errorf(model.RuleInputLimit, at,
+			"more than %d names are wrong; the rest are not reported", limits.Faults))
 	default:
 		l.report(model.Errorf(rule, at, "there is no %s %s", noun, model.Quote(name)).Suggest(name, candidates))
 	}

@@ -70,12 +70,27 @@ func computed(v *value.Value, c *model.Call, operands ...*value.Value) *value.Va
 	return made(v, c.Span(), operands...)
 }
 
-// junction is && or ||. The right side may fail where the left one settles the result.
+// junction is && or ||. Either side may fail where the other one settles the result.
 func junction(c *model.Call) *value.Value {
 	const what = `each side of "&&" and "||"`
 	decisive := c.Expr.Name == "||"
-	left := operand(c.Scope, c.Expr.Items[0], schema.Boolean, what)
+	first := c.Expr.Items[0]
 	written := c.Expr.Items[1]
+	left, leftFailed := quietly(c.Scope, first, model.Reached)
+	if leftFailed || left.Missing() {
+		right, failed := quietly(c.Scope, written, model.Reached)
+		if !failed && right.Kind == value.Bool && right.Bool == decisive {
+			return computed(right, c, right)
+		}
+	}
+	switch {
+	case leftFailed && c.Attempting():
+		// Evaluating it again would double the work at each link of a chain.
+		c.Report(model.Fault{})
+	case leftFailed:
+		left = c.Eval(first, model.Reached)
+	}
+	left = scalar(c.Scope, left, schema.Boolean, first.Node.Span, what)
 	var right *value.Value
 	switch {
 	case left.Kind == value.Failed || left.Kind == value.Bool && left.Bool == decisive:
