@@ -52,8 +52,8 @@ func (p *publisher) publishOnly(ctx context.Context, paths []string) {
 	}
 }
 
-// preview publishes what one of a file's many stacks finds, and reports whether the others can wait for the pause.
-// If that stack finds what it did before, nothing is sent, so that the others' findings do not flicker.
+// preview publishes the quick findings of a file whose check is slow, and reports whether it is such a file.
+// If they are the same as before, nothing is sent, so that the other findings do not flicker.
 func (p *publisher) preview(ctx context.Context, path string) bool {
 	v, err := p.state.view(p.state.projectDir(path))
 	if err != nil {

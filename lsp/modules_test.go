@@ -116,9 +116,10 @@ moved { from = random_id.a }
 	}
 }
 
-func TestOneRootAnswersFirstInAModuleThatManyCall(t *testing.T) {
+func TestALargeModuleIsValidatedFirstAndPlannedAfterThePause(t *testing.T) {
 	t.Parallel()
-	files := map[string]string{"queue/main.tf": queueModule, "queue/variables.tf": queueVariables}
+	padding := strings.Repeat("# A module with much to say.\n", 2000)
+	files := map[string]string{"queue/main.tf": queueModule, "queue/variables.tf": queueVariables + padding}
 	for _, root := range []string{"a", "b", "c"} {
 		files[root+"/main.tf"] = "module \"queue\" {\n  source = \"../queue\"\n  name   = \"" + root + "\"\n}\n"
 	}
@@ -127,7 +128,7 @@ func TestOneRootAnswersFirstInAModuleThatManyCall(t *testing.T) {
 	e.expect()
 
 	e.set("queue/main.tf", strings.Replace(queueModule, "var.name", "var.nane", 1))
-	e.eventually("queue/main.tf:2 undefined-parameter")
+	e.expect("queue/main.tf:2 undefined-parameter")
 	// The first root loses nothing by this, and the last one's loss must come all the same.
 	e.set("queue/main.tf", strings.Replace(queueModule, "var.name", `var.name == "c" ? "d" : var.name`, 1))
 	e.expect("queue/main.tf:2 replacement")

@@ -21,7 +21,7 @@ const (
 // diagnostics. There are three kinds, most urgent first:
 //
 //  1. An edited file is checked at once, and only its own diagnostics are published.
-//     If many root modules call it, one of them stands for all until the pause.
+//     If that would take long, it is only validated; see Snapshot.Preview in package editor.
 //  2. When the edits pause, all open files are checked, with the stacks that they are part of.
 //  3. When the disk may have changed, it is polled. If it has, that leads to 2.
 //

@@ -31,8 +31,6 @@ type Workspace struct {
 	files *workspace.Workspace
 	// results has the analyses of the new version, and oldResults those that "new-only" makes of the old.
 	results, oldResults job.Cache
-	// oldPreviews is oldResults for Preview.
-	oldPreviews job.Cache
 	// lastSeen holds, for each open file that has been checked, what completion needs to know of its project.
 	lastSeen memo.Table[string, fileContext]
 }

@@ -8,6 +8,7 @@ import (
 	"stack-lint/internal/check/job"
 	"stack-lint/internal/model"
 	"stack-lint/internal/moreslices"
+	"stack-lint/internal/source"
 	"stack-lint/internal/stack"
 	"stack-lint/internal/syntax/sniff"
 	"stack-lint/internal/workspace/project"
@@ -15,12 +16,14 @@ import (
 
 // A fileContext is what the last check of a well-formed file found around it. It holds no file's text.
 //
-// It is for completion alone. To find a file's stacks means to check them, which cannot be waited for on each
+// It is for completion and Preview alone. To find a file's stacks means to check them, which cannot be waited for on each
 // keystroke and fails on half-typed text; and a context that is a little out of date does a suggestion no harm.
 type fileContext struct {
 	platform *stack.Platform
 	stacks   []stack.Request
 	files    []projectFile
+	// bytesRead sums up the files of each stack, as a measure of how long checking them takes.
+	bytesRead int
 }
 
 // projectAsLastSeen is like project, but uses the file's last context if there is one.
@@ -62,10 +65,20 @@ func (w *Workspace) remember(selection *job.Selection) {
 			if _, read := j.Reads[path]; read && j.Template != "" && j.Platform == seen.platform {
 				version := stack.Version{Template: j.Template, Environments: j.Environments}
 				seen.stacks = append(seen.stacks, stack.Request{Platform: j.Platform, Types: j.Request.Types, New: version})
+				seen.bytesRead += sizeOf(j.Reads)
 			}
 		}
 		w.lastSeen.Set(path, seen)
 	}
+}
+
+func sizeOf(files map[string]*source.File) (bytes int) {
+	for _, file := range files {
+		if file != nil {
+			bytes += len(file.Text)
+		}
+	}
+	return bytes
 }
 
 func hasSyntaxError(j *job.Job) bool {

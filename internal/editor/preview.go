@@ -8,36 +8,34 @@ import (
 	"stack-lint/internal/authoring/answer"
 	"stack-lint/internal/check"
 	"stack-lint/internal/check/job"
-	"stack-lint/internal/moreslices"
+	"stack-lint/internal/check/report"
 	"stack-lint/internal/stack"
+	"stack-lint/internal/workspace"
 )
 
-// manyRoots is the number of root modules from which checking them all takes too long for each keystroke.
-const manyRoots = 3
+// heavyCheck is how many bytes the stacks of a module read in all, from which on a keystroke cannot wait for them.
+const heavyCheck = 100 << 10
 
-// Preview returns what one root finds in a file of a module that many roots call: the module's own folder if that is
-// one. It is quick, and may lack what Check finds. It is not ok for any other file, or one that has not been checked yet.
+// Preview validates a file of a module that is large, or that many roots call. It looks at one root, the module's own
+// folder if that is one, and makes no plan. So it is quick, and lacks a part of what Check finds. It is not ok for any
+// other file, or one that has not been checked yet.
 func (s *Snapshot) Preview(ctx context.Context, path string) (found []answer.Diagnostic, ok bool) {
 	last, known := s.workspace.lastSeen.Get(path)
-	if !known || last.platform.Folders == nil {
+	// Without the old version, no finding could be told to be an old one.
+	if !known || last.platform.Folders == nil || last.bytesRead < heavyCheck || s.files.ConfigOf(path).NewOnly {
 		return nil, false
 	}
-	roots := moreslices.Map(last.stacks, func(r stack.Request) string { return r.New.Template })
-	slices.Sort(roots)
-	if roots = slices.Compact(roots); len(roots) < manyRoots {
-		return nil, false
+	root := last.stacks[0].New.Template
+	if slices.ContainsFunc(last.stacks, func(r stack.Request) bool { return r.New.Template == filepath.Dir(path) }) {
+		root = filepath.Dir(path)
 	}
-	root := roots[max(slices.Index(roots, filepath.Dir(path)), 0)]
-	// The workspace's caches must keep the results of the whole check.
-	checker := check.Checker{Snapshot: s.files, Cache: &job.Cache{}, OldCache: &s.workspace.oldPreviews}
+	// The workspace's cache must keep the results of the whole check.
+	checker := check.Checker{Snapshot: s.files.Variant(workspace.Base{None: true}, nil), Cache: &job.Cache{}}
 	selections, err := checker.Analyse(ctx, job.ForPlan, []string{root})
 	if err != nil {
 		return nil, false // Check reports what is wrong
 	}
-	r, err := checker.Report(ctx, selections)
-	if err != nil {
-		return nil, false
-	}
+	r := report.Build(selections)
 	for i := range r.Findings {
 		if d := diagnosticOf(r, &r.Findings[i]); d.Path == path {
 			found = append(found, d)

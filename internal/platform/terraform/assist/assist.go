@@ -31,6 +31,8 @@ type assistant struct {
 	*authoring.Project
 	// path is the file that the question is about. Links are relative to it.
 	path string
+	// call is the name of the module call whose input a hover is about, if it is.
+	call string
 
 	modules map[string]*module
 	// objects has the result of objectOf for each expression. It is nil while that is being worked out.

@@ -178,7 +178,7 @@ func (p place) describeChange() string {
 	if len(rules) > 0 {
 		parts = append(parts, "That depends on the values:", markdown.Bullets(slices.Compact(rules)))
 	}
-	if p.mayReplace() {
+	if p.replaces() || written.WorstImpact(p.path).Effect == schema.MayReplace {
 		parts = append(parts, authoring.DescribeStake(written.Type.Stake))
 	}
 	return markdown.Paragraphs(parts...)
@@ -210,9 +210,9 @@ func (p place) holdsReplacing() bool {
 	})
 }
 
-func (p place) mayReplace() bool {
-	effect := p.block.asWritten().WorstImpact(p.path).Effect
-	return effect == schema.Replace || effect == schema.MayReplace || p.holdsReplacing()
+// replaces reports whether some change of the value is known to replace the resource.
+func (p place) replaces() bool {
+	return p.block.asWritten().WorstImpact(p.path).Effect == schema.Replace || p.holdsReplacing()
 }
 
 // ignores reports whether the block's ignore_changes covers a path.

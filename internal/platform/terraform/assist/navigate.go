@@ -26,6 +26,9 @@ func (a *assistant) Hover(path string, offset int) *answer.Hover {
 	if found == nil || found.doc == nil {
 		return nil
 	}
+	if len(w.variablesSet()) > 0 && len(w.body.Labels) > 0 {
+		a.call = w.body.Labels[0].Text
+	}
 	text := found.doc()
 	if found.hoverDoc != nil {
 		text = markdown.Paragraphs(text, found.hoverDoc())

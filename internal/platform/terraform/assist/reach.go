@@ -1,11 +1,16 @@
 package assist
 
 import (
+	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 
+	"stack-lint/internal/authoring"
 	"stack-lint/internal/authoring/markdown"
+	"stack-lint/internal/moreslices"
 	"stack-lint/internal/platform/terraform/config"
+	"stack-lint/schema"
 )
 
 const (
@@ -15,44 +20,82 @@ const (
 	mostReached = 8
 )
 
-// describeReach lists the resources that a variable or a local may replace. It follows the name as it is written,
-// through locals and into the modules that are called, and not through the attributes of resources or through outputs.
-// So an empty list proves nothing, and nothing is said then.
-func (a *assistant) describeReach(start symbol) string {
-	var lines []string
-	add := func(block *typedBlock, why string) {
-		if line := markdown.Code(block.address()) + why; !slices.Contains(lines, line) {
-			lines = append(lines, line)
-		}
+// A reached is a resource that a name may destroy, with the arguments by which.
+type reached struct {
+	block *typedBlock
+	by    []string
+}
+
+func (r reached) weight() schema.Weight {
+	if t := r.block.found().Type; t != nil {
+		return t.Stake.Weight
 	}
+	return schema.Ordinary
+}
+
+// describeReach lists the resources that a variable or a local may destroy, those with most to lose first.
+// An empty list proves nothing, so nothing is said then.
+func (a *assistant) describeReach(start symbol) string {
+	all := a.reach(start)
+	if len(all) == 0 {
+		return ""
+	}
+	slices.SortStableFunc(all, func(x, y *reached) int { return cmp.Compare(y.weight(), x.weight()) })
+	var lines []string
+	for _, r := range all[:min(len(all), mostReached)] {
+		line := markdown.Code(r.block.address()) + " by " + authoring.SomeOf(moreslices.Map(r.by, markdown.Code))
+		if r.block.dir != filepath.Dir(a.path) {
+			line += ", at " + authoring.LineLink(a.path, r.block.node.Span)
+		}
+		lines = append(lines, line)
+	}
+	if more := len(all) - len(lines); more > 0 {
+		lines = append(lines, fmt.Sprint(more, " more"))
+	}
+	return markdown.Paragraphs("**Changing it may destroy:**", markdown.Bullets(lines))
+}
+
+// reach follows a name as it is written, through locals and into the modules that are called, but not through the
+// attributes of resources or through outputs.
+func (a *assistant) reach(start symbol) (all []*reached) {
 	queue := []symbol{start}
 	for i := 0; i < min(len(queue), mostFollowed); i++ {
 		for _, use := range a.occurrences(queue[i], a.module(queue[i].dir).files()) {
 			if use.argument == nil || use.role == asKey {
 				continue
 			}
-			b, name := use.body, use.argument.Name
-			next := use.feeds()
-			switch {
-			case next.address != "" && !slices.Contains(queue, next):
+			if next := use.feeds(); next.address != "" && !slices.Contains(queue, next) {
 				queue = append(queue, next)
-			case b.owner == nil || b.owner.Mode != config.Managed:
-			case b.Type == "resource" && (name == "count" || name == "for_each"):
-				add(b.owner, ", whose instances it decides")
-			default:
-				if to := b.target(name); to.property != nil && len(to.path) > 0 && !b.owner.ignores(to.path) && to.mayReplace() {
-					add(b.owner, " by "+markdown.Code(to.path[len(to.path)-1]))
-				}
+			}
+			argument := use.destroysBy()
+			if argument == "" {
+				continue
+			}
+			at := slices.IndexFunc(all, func(r *reached) bool { return r.block.node == use.body.owner.node })
+			if at < 0 {
+				all = append(all, &reached{use.body.owner, []string{argument}})
+			} else if !slices.Contains(all[at].by, argument) {
+				all[at].by = append(all[at].by, argument)
 			}
 		}
 	}
-	if len(lines) == 0 {
+	return all
+}
+
+// destroysBy names the argument that a word is in, if that is known to replace its resource or to decide its instances.
+func (w word) destroysBy() string {
+	b, name := w.body, w.argument.Name
+	switch {
+	case b.owner == nil || b.owner.Mode != config.Managed:
+		return ""
+	case b.Type == "resource" && (name == "count" || name == "for_each"):
+		return name
+	}
+	to := b.target(name)
+	if to.property == nil || len(to.path) == 0 || b.owner.ignores(to.path) || !to.replaces() {
 		return ""
 	}
-	if more := len(lines) - mostReached; more > 0 {
-		lines = append(lines[:mostReached], fmt.Sprint(more, " more"))
-	}
-	return markdown.Paragraphs("**Changing it may destroy:**", markdown.Bullets(lines))
+	return to.path[len(to.path)-1]
 }
 
 // feeds returns the local or the called module's variable whose value a word is a part of, if any.

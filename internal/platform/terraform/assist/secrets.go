@@ -1,6 +1,7 @@
 package assist
 
 import (
+	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -60,6 +61,22 @@ func (s screen) describe(v *value.Value) string {
 	return authoring.DescribeValue(v)
 }
 
+// perStack lists what something is in each stack of the module. If the question comes from a module call, or from one
+// of its outputs, the other callers' stacks are left out.
+func (m *module) perStack(noun string, describe func(*eval.Stack) string) string {
+	return m.PerInstance(m.someFile(), noun, func(s *eval.Stack) string {
+		if from := filepath.Dir(m.path); from != m.dir && !m.IsEnvironment(m.path) {
+			if s.Owner == nil || config.ModuleOf(s.Owner.Stack.Template).Dir != from {
+				return ""
+			}
+			if m.call != "" && config.BlockOf(s.Owner.Definition).Name != m.call {
+				return ""
+			}
+		}
+		return describe(s)
+	})
+}
+
 // variableValues gives a variable's default, and its value in each stack with where that is written.
 func (m *module) variableValues(p *model.Parameter) string {
 	if p.Hidden || p.Type == nil || p.Secret() {
@@ -71,7 +88,7 @@ func (m *module) variableValues(p *model.Parameter) string {
 		fallback = "Default: " + text
 	}
 	onlyDefault := true
-	values := m.PerInstance(m.someFile(), "Value", func(s *eval.Stack) string {
+	values := m.perStack("Value", func(s *eval.Stack) string {
 		v := s.Parameter(p.Name)
 		text := screen.describe(v)
 		switch {
@@ -99,7 +116,7 @@ func (m *module) localValues(name string) string {
 		return hiddenNote
 	}
 	screen := m.screen()
-	return m.PerInstance(m.someFile(), "Value", func(s *eval.Stack) string { return screen.describe(s.Local(name)) })
+	return m.perStack("Value", func(s *eval.Stack) string { return screen.describe(s.Local(name)) })
 }
 
 func (m *module) outputValues(output *model.Output) string {
@@ -107,7 +124,7 @@ func (m *module) outputValues(output *model.Output) string {
 		return hiddenNote
 	}
 	screen := m.screen()
-	return m.PerInstance(m.someFile(), "Value", func(s *eval.Stack) string { return screen.describe(s.Output(output.Name)) })
+	return m.perStack("Value", func(s *eval.Stack) string { return screen.describe(s.Output(output.Name)) })
 }
 
 // instanceCounts says how many instances a repeated block has. It leaves their keys out.
@@ -116,7 +133,7 @@ func (m *module) instanceCounts(r *model.Resource) string {
 		return ""
 	}
 	screen := m.screen()
-	return m.PerInstance(m.someFile(), "Instances", func(s *eval.Stack) string {
+	return m.perStack("Instances", func(s *eval.Stack) string {
 		definition := s.Template.Resources.Get(r.Name)
 		if definition == nil || screen.hides(s.RepeatValue(definition)) {
 			return ""

@@ -37,12 +37,13 @@ func (a *assistant) WaysOut(loss authoring.Loss) (escapes []authoring.Escape) {
 	return append(escapes, a.forget(loss)...)
 }
 
-// forcingArguments returns the top-level arguments whose changes force some replacements.
+// forcingArguments returns the top-level arguments whose changes force some replacements. It leaves out one that
+// only follows another resource's: to ignore that would keep a reference to what is destroyed.
 func forcingArguments(changes []plan.Change) (names []string) {
 	for _, change := range changes {
 		for _, reason := range change.Reasons {
 			name, _, _ := strings.Cut(strings.ReplaceAll(reason.Property, "[", "."), ".")
-			if reason.Forces && change.Action != plan.Delete && hcl.IsName(name) && !slices.Contains(names, name) {
+			if reason.Forces && reason.Old != reason.New && change.Action != plan.Delete && hcl.IsName(name) && !slices.Contains(names, name) {
 				names = append(names, name)
 			}
 		}
