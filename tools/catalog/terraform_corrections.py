@@ -70,6 +70,7 @@ CHANGES: dict[str, dict[str, str]] = {
 
 # Arguments that updated in every plan, but that the provider's source (azurerm 4.74.0, google 7.33.0) replaces for some values.
 CONDITIONAL = {
+    "azurerm_api_management": "sku_name",
     "azurerm_bot_channel_direct_line_speech": "cognitive_account_id",
     "azurerm_cognitive_account": "customer_managed_key",
     "azurerm_cosmosdb_account": "capabilities",
@@ -87,5 +88,6 @@ CONDITIONAL = {
     "google_data_loss_prevention_stored_info_type": "large_custom_dictionary",
     "google_deployment_manager_deployment": "labels target",
     "google_redis_instance": "redis_version",
+    "google_workbench_instance": "gce_setup.metadata",
 }
 CHANGES |= {name: dict.fromkeys(routes.split(), "depends") for name, routes in CONDITIONAL.items()}

@@ -245,5 +245,5 @@ class Planner:
 
 def is_constant(value: Any) -> bool:
     """Whether a planned value is known, and owes nothing to the samples or to where the provider believes it is."""
-    traces = (*SURROUNDINGS, "sample", "chosen", "T00:00:00Z")
+    traces = (*SURROUNDINGS, "sample", "chosen", "2032-01-", "2033-01-")
     return value is not None and not holds_unknown(value) and not any(trace in str(value) for trace in traces)

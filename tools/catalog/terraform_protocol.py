@@ -44,7 +44,8 @@ SEVERITY_ERROR = 1
 AWS_REGION = "eu-west-1"
 GOOGLE_REGION = "europe-west1"
 GOOGLE_PROJECT = "demo-project"
-SURROUNDINGS = (AWS_REGION, GOOGLE_REGION, GOOGLE_PROJECT, NIL_UUID)
+HOME_PREFIX = "provider-home-"
+SURROUNDINGS = (AWS_REGION, GOOGLE_REGION, GOOGLE_PROJECT, NIL_UUID, HOME_PREFIX)
 
 
 def fields(message: bytes) -> Iterator[tuple[int, Any]]:
@@ -257,7 +258,7 @@ def leave_network() -> None:
 @contextmanager
 def open_provider(binary: Path) -> Iterator[Provider]:
     """Offer a provider whose endpoints and proxy are a server on loopback. Call leave_network first."""
-    with tempfile.TemporaryDirectory() as home, ThreadingHTTPServer(("127.0.0.1", 0), RefusingCloud) as cloud:
+    with tempfile.TemporaryDirectory(prefix=HOME_PREFIX) as home, ThreadingHTTPServer(("127.0.0.1", 0), RefusingCloud) as cloud:
         threading.Thread(target=cloud.serve_forever, daemon=True).start()
         provider = Provider(binary, f"http://127.0.0.1:{cloud.server_port}", home)
         try:
