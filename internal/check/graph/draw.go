@@ -3,8 +3,10 @@ package graph
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 const (
@@ -105,9 +107,12 @@ func (n *node) frameTitle() string {
 	return title
 }
 
+// qualifiedType matches a type's name that has a slash and is no path, such as "aws:s3/bucket:Bucket".
+var qualifiedType = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w-]+:\w[\w./-]*:\w+$`) })
+
 // shortType gives a nested template's file without its folder. Of a URL, that also drops a password or a token.
 func shortType(name string) string {
-	if strings.Contains(name, "/") {
+	if strings.Contains(name, "/") && !qualifiedType().MatchString(name) {
 		name, _, _ = strings.Cut(name, "?")
 		name = path.Base(name)
 		name = name[strings.LastIndex(name, "@")+1:]

@@ -28,6 +28,7 @@ var Platform = sync.OnceValue(func() *stack.Platform {
 		NamesTemplate:         program.IsProjectName,
 		Keywords:              stack.Keywords{Hidden: "secret: true"},
 		Unseen:                whyUnseen,
+		MatchesAddress:        matchesAddress,
 
 		Catalog:       packages.Catalog,
 		Provider:      packages.New,

@@ -8,6 +8,7 @@ import (
 	"stack-lint/internal/platform/pulumi/packages"
 	"stack-lint/internal/platform/pulumi/program"
 	"stack-lint/internal/source"
+	"stack-lint/internal/spell"
 	"stack-lint/internal/stack/eval"
 	"stack-lint/internal/stack/plan"
 	"stack-lint/internal/value"
@@ -22,6 +23,7 @@ func (u updates) Wording() *plan.Wording {
 	wording := *u.Defaults.Wording()
 	wording.Gone = "it is no longer in the program"
 	wording.Fails = ", so the update will fail"
+	wording.Hops = model.HopWords{value.ReadParameter: "config key %s is read here"}
 	return &wording
 }
 
@@ -35,8 +37,25 @@ func (updates) Postpone(v *plan.Verdict, differences []value.Difference) []value
 		differences[i].Path = program.OutsideAssets(d.Path)
 		differences[i].SecretDepth = max(0, d.SecretDepth-len(d.Path)+len(differences[i].Path))
 	}
+	all := slices.Clone(differences)
 	return slices.DeleteFunc(differences, func(d value.Difference) bool {
-		return packages.Equivalent(v.After.Type(), d.Path, d.Before.Plain(), d.After.Plain())
+		return packages.Equivalent(v.After.Type(), d.Path, d.Before.Plain(), d.After.Plain()) || isMisspelt(v, d, all)
+	})
+}
+
+// isMisspelt reports whether a property only seems to be removed, as its value now stands under a like name that the
+// type is not known to have. Pulumi would refuse a slip, so the loss is not certain; the other name makes it possible.
+func isMisspelt(v *plan.Verdict, removed value.Difference, all []value.Difference) bool {
+	last := len(removed.Path) - 1
+	if last < 0 || !removed.After.Missing() || !packages.Examines(v.After.Type(), removed.Path) ||
+		packages.SourceOf(v.After.Type()) != packages.Derived {
+		return false
+	}
+	return slices.ContainsFunc(all, func(added value.Difference) bool {
+		isBeside := len(added.Path) == len(removed.Path) && slices.Equal(added.Path[:last], removed.Path[:last])
+		return isBeside && added.Before.Missing() && !packages.Examines(v.After.Type(), added.Path) &&
+			spell.Nearest(added.Path[last], slices.Values(removed.Path[last:])) != "" &&
+			v.Comparer().Compare(removed.Before, added.After) == value.Same
 	})
 }
 
