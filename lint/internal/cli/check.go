@@ -25,13 +25,18 @@ func (a *app) checkCommand() *cobra.Command {
 	return cmd
 }
 
+const whatATemplateIs = "TEMPLATE is a Heat or CloudFormation template, a Terraform module's folder, or a Pulumi.yaml."
+
 func (a *app) planCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "plan [flags] [TEMPLATE]",
 		Short: "Show what an update would do to every resource, and why",
+		Long:  "Show what an update would do to every resource, and why.\n" + whatATemplateIs,
 		Example: `  stack-lint plan                  every stack that the change touches, worst first
   stack-lint plan stack.yaml
   stack-lint plan stack.yaml -e prod.yaml --base v1.2
+  stack-lint plan infra --var-file infra/prod.tfvars
+  stack-lint plan Pulumi.yaml -e Pulumi.prod.yaml
   stack-lint plan stack.yaml --base origin/main... --format markdown`,
 		Args: argCount(0, 1, "one template, or none"),
 		RunE: a.plan,

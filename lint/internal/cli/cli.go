@@ -101,6 +101,7 @@ const examples = `  stack-lint                              check this folder ag
   stack-lint scripts/boot.sh              check every stack that reads a file
   stack-lint --base origin/main...        check all that this branch changes
   stack-lint -e prod.yaml stack.yaml      check one template with one environment
+  stack-lint infra --var-file x.tfvars    check one Terraform module with some values
   stack-lint --new-only                   leave out what was wrong before the change
   stack-lint plan                         show every stack that the change touches
   stack-lint plan stack.yaml              show what an update would do, and why
@@ -109,9 +110,13 @@ const examples = `  stack-lint                              check this folder ag
 func (a *app) rootCommand() *cobra.Command {
 	root := a.checkCommand()
 	root.Use = "stack-lint [flags] [PATH...]"
-	root.Long = `Check OpenStack Heat and AWS CloudFormation templates, Terraform modules and
-Pulumi YAML programs, offline, and warn of the resources that an edit would
-destroy and recreate.
+	root.Long = `Check Terraform and OpenTofu modules, AWS CloudFormation and OpenStack Heat
+templates, and Pulumi YAML programs, offline, and warn of the resources that an
+edit would destroy and recreate.
+
+For Terraform, a "template" is a module's folder, an "environment" a .tfvars
+file, and a "parameter" a variable. For Pulumi, they are Pulumi.yaml, a stack's
+file such as Pulumi.prod.yaml, and a config key.
 
 Exit status: 0 if nothing reaches --fail-on, 1 if something does, and 2 if the
 check could not be made.`

@@ -86,7 +86,7 @@ func (f *flags) add(cmd *cobra.Command) {
 	set.SortFlags = false
 	set.SetNormalizeFunc(withOtherNames)
 	set.StringArrayVarP(&f.environments, "environment", "e", nil,
-		"an environment, parameter or variables `FILE` (also --var-file); repeatable, and later ones win")
+		"an environment, parameter, .tfvars or Pulumi stack `FILE` (also --var-file); repeatable, and later ones win")
 	set.StringArrayVar(&f.parameters, "parameter", nil,
 		"a parameter's `NAME=VALUE` in the old and the new version (also --var); repeatable")
 	set.StringArrayVar(&f.oldParameters, "old-parameter", nil,
@@ -94,7 +94,7 @@ func (f *flags) add(cmd *cobra.Command) {
 	set.StringVar(&f.revision, "base", "",
 		"the old version is the git revision `REV`; REV... is its merge base with HEAD")
 	set.StringVar(&f.baseDir, "base-dir", "", "the old version is in `DIR`, which stands for the current folder")
-	set.StringVar(&f.baseStack, "base-stack", "", "the old version is what the deployed stack `NAME` runs now")
+	set.StringVar(&f.baseStack, "base-stack", "", "the old version is what the Heat or CloudFormation stack `NAME` runs now")
 	set.BoolVar(&f.existing, "existing", false,
 		"with --base-stack: parameters that you do not set keep their values; with =false they get their defaults")
 	f.addCloud(cmd)

@@ -20,7 +20,9 @@ func (a *app) graphCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "graph [flags] TEMPLATE",
 		Short: "Draw a stack, with the edit and what it destroys marked",
+		Long:  "Draw a stack, with the edit and what it destroys marked.\n" + whatATemplateIs,
 		Example: `  stack-lint graph stack.yaml > stack.mmd
+  stack-lint graph infra --var-file infra/prod.tfvars
   stack-lint graph stack.yaml --base origin/main... --format dot | dot -Tsvg > stack.svg`,
 		Args: argCount(1, 1, "one template"),
 		RunE: func(cmd *cobra.Command, paths []string) error { return a.graph(cmd, paths, format) },

@@ -36,7 +36,7 @@ func (a *app) schemaListCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "list",
 		Short:   "List the resource types",
-		Example: "  stack-lint schema list\n  stack-lint schema list --platform aws",
+		Example: "  stack-lint schema list\n  stack-lint schema list --platform terraform",
 		Args:    argCount(0, 0, "no arguments"),
 		RunE: func(*cobra.Command, []string) error {
 			types, err := a.types(a.flags.platform)
@@ -64,6 +64,7 @@ func (a *app) schemaShowCommand() *cobra.Command {
 		Short: "Show a type's properties, what changing each does, and its attributes",
 		Example: `  stack-lint schema show OS::Nova::Server
   stack-lint schema show aws_db_instance
+  stack-lint schema show aws:rds:Instance --platform pulumi
   stack-lint schema show AWS::EC2::Instance --platform heat --format json`,
 		Args:              argCount(1, 1, "the name of one type"),
 		ValidArgsFunction: a.completeType,
