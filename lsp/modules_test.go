@@ -1,6 +1,8 @@
 package lsp
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -77,6 +79,23 @@ func TestARenameKeepsHowAModuleIsSaved(t *testing.T) {
 		want := strings.Replace(text, "old", "new", 1) + "\r\nmoved {\r\n\tfrom = aws_sqs_queue.old\r\n\tto   = aws_sqs_queue.new\r\n}\r\n"
 		if got := s.texts["main.tf"]; got != want {
 			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestARenameLeavesALinkedFileAlone(t *testing.T) {
+	t.Parallel()
+	dir := modules(t)
+	marker.Write(t, dir, map[string]string{"other/main.tf": queueModule})
+	if err := os.Symlink("../queue/variables.tf", filepath.Join(dir, "other", "variables.tf")); err != nil {
+		t.Skip(err)
+	}
+	for _, name := range []string{"queue/main.tf", "other/main.tf"} {
+		s := &session{testEditor: start(t, dir)}
+		s.probe = probe{file: name, at: protocol.Position{Line: 1, Character: 14}, action: "rename", argument: "title"}
+		s.set(name, queueModule)
+		if got := s.run(); !strings.Contains(got, "refused: variables.tf is the same file as") {
+			t.Errorf("%s: got %q", name, got)
 		}
 	}
 }

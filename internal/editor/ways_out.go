@@ -23,8 +23,11 @@ func (s *Snapshot) waysOut(ctx context.Context, r *report.Report, finding *repor
 	if len(lost) == 0 {
 		return nil
 	}
-	// The finding may be in a script, which says nothing of a platform.
+	// The finding may be in a script, which says nothing of a platform, and the resource in a file that is gone.
 	p := s.project(ctx, lost[0].Span.File.Path)
+	if p == nil {
+		p = s.project(ctx, finding.Span.File.Path)
+	}
 	if p == nil {
 		return nil
 	}

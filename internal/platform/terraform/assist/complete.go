@@ -16,8 +16,8 @@ import (
 const (
 	// filler is put at the cursor, so that there is a word there even if nothing has been typed.
 	filler = "zq"
-	// mostDescribed is the longest list of types whose items get documentation and snippets, which take their schemas.
-	mostDescribed = 60
+	// mostDescribed is how many types of a list get documentation and a snippet, for which a schema must be unpacked.
+	mostDescribed = 30
 )
 
 // endings may make whole a conditional or a loop that is typed only up to the cursor.
@@ -80,12 +80,13 @@ func (a *assistant) wordBeingTyped(doc *syntax.Document, c cursor) (w word, ok b
 			}
 		}
 	}
-	typed := strings.Repeat("\n", start) + text[start:c.offset] + filler + c.restOfWord()
-	rest := text[c.offset+len(c.restOfWord()) : max(end, c.offset+len(c.restOfWord()))]
+	typed := blankLine(start) + text[start:c.offset] + filler + c.restOfWord()
+	from := func(offset int) string { return text[offset:max(end, offset)] }
+	rest := from(c.offset + len(c.restOfWord()))
 	tries := endings
 	if c.opensBlock() {
 		tries = []string{bareHeader.FindStringSubmatch(c.before)[2] + " {}"}
-		rest = text[c.offset+len(c.after) : max(end, c.offset+len(c.after))]
+		rest = from(c.offset + len(c.after))
 	}
 	for _, ending := range tries {
 		patched := reader.Parse(source.NewFile(a.path, typed+ending+rest))
@@ -97,6 +98,15 @@ func (a *assistant) wordBeingTyped(doc *syntax.Document, c cursor) (w word, ok b
 	return w, ok
 }
 
+// blankLine returns a text of some length that costs a parser little.
+func blankLine(length int) string {
+	if length == 0 {
+		return ""
+	}
+	return strings.Repeat(" ", length-1) + "\n"
+}
+
+// complete lists what may take the place of a word, which has the filler in it.
 func (c cursor) complete(w word) answer.Completions {
 	start := int(w.span.Start)
 	end := min(max(int(w.span.End)-len(filler), c.offset), c.offset+len(c.after))
@@ -142,7 +152,7 @@ func (c cursor) offered(w word, set nameSet, names []string) (meanings []*meanin
 		}
 		seen[name] = true
 		found := &meaning{name: name, kind: answer.Type}
-		if w.role != asLabel || len(names) <= mostDescribed || len(seen) <= mostDescribed/4 {
+		if w.role != asLabel || len(seen) <= mostDescribed {
 			found = set.get(name)
 		}
 		if found == nil {
@@ -164,6 +174,19 @@ func (c cursor) offered(w word, set nameSet, names []string) (meanings []*meanin
 
 func (m *meaning) insertion() string { return cmp.Or(m.text, m.name) }
 
+// takesSnippet reports whether what a snippet would add after a word is not written yet.
+func (c cursor) takesSnippet(w word, follows string) bool {
+	switch {
+	case isJSON(c.file.Path):
+		return false
+	case w.role == asKey:
+		return follows == "" || follows[0] == '}'
+	case w.role == asLabel:
+		return c.opensBlock()
+	}
+	return w.role == inExpression && !strings.HasPrefix(follows, "(")
+}
+
 // item writes one completion. What follows is the rest of the line after the word.
 func (c cursor) item(w word, found *meaning, follows string) answer.Completion {
 	item := answer.Completion{
@@ -175,13 +198,7 @@ func (c cursor) item(w word, found *meaning, follows string) answer.Completion {
 	if found.doc != nil {
 		item.Doc = found.doc()
 	}
-	follows = strings.TrimSpace(follows)
-	takesSnippet := map[role]bool{
-		inExpression: !strings.HasPrefix(follows, "("),
-		asKey:        follows == "" || follows[0] == '}' && !found.repeats,
-		asLabel:      c.opensBlock(),
-	}[w.role]
-	if found.snippet != nil && takesSnippet && !isJSON(c.file.Path) {
+	if found.snippet != nil && c.takesSnippet(w, strings.TrimSpace(follows)) {
 		item.Snippet = found.snippet()
 	}
 	if c.opensBlock() {

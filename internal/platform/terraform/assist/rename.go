@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"stack-lint/internal/model"
 	"stack-lint/internal/platform/terraform/config"
 	"stack-lint/internal/platform/terraform/reader"
+	"stack-lint/internal/source"
 	"stack-lint/internal/syntax"
 	"stack-lint/internal/syntax/hcl"
 )
@@ -47,7 +49,8 @@ func (a *assistant) Rename(path string, offset int, to string) (_ []answer.Edit,
 	home := a.module(s.dir)
 	files := a.filesThatMayUse(s)
 	uses := a.occurrences(s, files)
-	if err := cmp.Or(home.checkNewName(s, to), a.checkReadable(files), a.checkUses(uses, to)); err != nil {
+	err = cmp.Or(home.checkNewName(s, to), a.checkReadable(files), a.checkUses(uses, to), a.checkUnshared(uses))
+	if err != nil {
 		return nil, "", err
 	}
 	var edits []model.Edit
@@ -126,6 +129,22 @@ func (a *assistant) checkUses(uses []word, to string) error {
 			return fmt.Errorf("%s also sets a variable of another module, so it cannot be renamed in this one alone", where)
 		case use.holder.Pair(to) != nil:
 			return fmt.Errorf("%s is already taken, beside %s", model.Quote(to), where)
+		}
+	}
+	return nil
+}
+
+// checkUnshared refuses to edit a file that a symbolic link makes a part of another module too.
+func (a *assistant) checkUnshared(uses []word) error {
+	edited := map[string]string{}
+	for _, use := range uses {
+		edited[source.RealPath(use.span.File.Path)] = use.span.File.Path
+	}
+	templates, environments := a.Index()
+	for _, other := range slices.Concat(templates, environments) {
+		if path := edited[source.RealPath(other)]; path != "" && filepath.Dir(path) != filepath.Dir(other) {
+			return fmt.Errorf("%s is the same file as %s, so a rename in this module would break that one",
+				authoring.Relative(a.path, path), authoring.Relative(a.path, other))
 		}
 	}
 	return nil

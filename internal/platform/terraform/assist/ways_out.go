@@ -18,7 +18,7 @@ import (
 
 // WaysOut offers to ignore the changes that replace a resource, and to forget a deleted one without destroying it.
 func (a *assistant) WaysOut(loss authoring.Loss) (escapes []authoring.Escape) {
-	a.path = loss.Lost[0].Span.File.Path
+	a.path = loss.Finding.Span.File.Path
 	var together authoring.Escape
 	for _, group := range authoring.ByDefinition(loss.Lost) {
 		if loss.IsOld(group[0].Span) {
