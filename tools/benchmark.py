@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Measure stack-lint and stack-lsp beside a bare parse and the tools of each platform, in one run. Linux only.
 
-CLONES is a folder with a clone of each of these, under the name that git gives it. Only the pinned commit is read.
-{repositories}
+CLONES is the folder of public repositories that "tools/corpus.py CLONES --clone" makes. Of those, this reads
+heat-templates, magnum, tripleo, aws-samples and aws-vpc.
 
 Heat is Debian's python3-heat. The other rivals are left out unless they are given. OpenTofu, its AWS provider and
 tflint are on conda-forge; they run with no network, for which they need unshare and ip.
@@ -17,14 +17,15 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks.bench import COMMITS, Bench
+from benchmarks.bench import Bench
 from benchmarks.pulumi import pulumi
 from benchmarks.scaling import scaling
 from benchmarks.server import endurance, keystrokes
 from benchmarks.templates import folders, single, start
 from benchmarks.terraform import terraform
+from benchmarks.workers import workers
 
-USUAL = (start, folders, single, keystrokes, terraform, pulumi)
+USUAL = (start, folders, single, keystrokes, workers, terraform, pulumi)
 SLOW = (scaling, endurance)
 PARTS = {part.__name__: part for part in (*USUAL, *SLOW)}
 
@@ -35,11 +36,8 @@ def absolute(path: str) -> Path:
 
 
 def main() -> None:
-    description = __doc__.format(
-        repositories="\n".join(f"  https://github.com/{name} at {commit[:12]}" for name, commit in COMMITS.items()),
-        parts="\n".join(f"  {name + '*' * (part in SLOW):12}{part.__doc__}" for name, part in PARTS.items()),
-    )
-    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parts = "\n".join(f"  {name + '*' * (part in SLOW):12}{part.__doc__}" for name, part in PARTS.items())
+    parser = argparse.ArgumentParser(description=__doc__.format(parts=parts), formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("clones", metavar="CLONES", type=absolute)
     parser.add_argument("--only", action="append", choices=PARTS, metavar="PART", help="run this part; may be repeated")
     parser.add_argument("--cfn-lint", metavar="PYTHON", type=absolute, help="an interpreter that has cfn-lint")

@@ -2,28 +2,19 @@
 
 from __future__ import annotations
 
-import io
 import os
 import re
 import subprocess
-import tarfile
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+import corpus
+from measuring import ROOT, git
 
-# The repositories on GitHub, each with the commit that is measured. Magnum's is the last that has Heat templates.
-COMMITS = {
-    "openstack/heat-templates": "29b8ce6c5ea5d2f97ccb5752a04cf4c101185457",
-    "openstack/magnum": "cdb19fce44b3e6d9e07b2e5b3e1b2c40c5de870c",
-    "openstack/tripleo-heat-templates": "04f9e4f73a7ff72c96852a6d6250cd71509a03d2",
-    "aws-cloudformation/aws-cloudformation-templates": "142ce6f283d285fa370adb7f9d332d7f46dac5fc",
-    "terraform-aws-modules/terraform-aws-vpc": "82d1929e669efef4e2ad00611b8a68e7a56e049c",
-}
-HEAT = ("heat-templates", "magnum", "tripleo-heat-templates")
-AWS = ("aws-cloudformation-templates",)
+HEAT = ("heat-templates", "magnum", "tripleo")
+AWS = ("aws-samples",)
 
 DATA_SUFFIXES = (".yaml", ".yml", ".json", ".template", ".env")
 TOP_KEY = re.compile(rb'^(heat_template_version|resource_registry|parameter_defaults|Resources):|^\s{0,4}"Resources"\s*:', re.MULTILINE)
@@ -63,12 +54,10 @@ class Bench:
 
     def files(self, name: str) -> dict[str, bytes]:
         """Return the plain files of a repository at its pinned commit."""
-        ((repository, commit),) = (item for item in COMMITS.items() if item[0].endswith("/" + name))
-        archive = subprocess.run(["git", "-C", self.clones / name, "archive", commit], capture_output=True, check=False)
-        if archive.returncode:
-            raise SystemExit(f"{self.clones / name} must be a clone of https://github.com/{repository} that has {commit}")
-        with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as tar:
-            return {member.name: file.read() for member in tar if member.isfile() and (file := tar.extractfile(member))}
+        (repository,) = corpus.repositories([name])
+        clone = repository.find(self.clones)
+        paths = (clone / path for path in git(clone, "ls-files", "-z").split("\0"))
+        return {path.relative_to(clone).as_posix(): path.read_bytes() for path in paths if path.is_file() and not path.is_symlink()}
 
     def stacks(self, *names: str) -> dict[str, bytes]:
         """Return the templates and environments of some repositories, and the files that those name, each under its repository's name."""
@@ -97,7 +86,7 @@ class Bench:
     def checkout(self, name: str, files: Mapping[str, bytes | str]) -> Path:
         """Write files to a new folder, and commit them."""
         folder = self.folder(name, files)
-        git = ["git", "-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid", "-c", "gc.auto=0"]
+        settings = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid", "-c", "gc.auto=0"]
         for words in ["init", "-q"], ["add", "."], ["commit", "-q", "-m", "Copy the files"], ["repack", "-adq"]:
-            subprocess.run([*git, *words], cwd=folder, capture_output=True, check=True)
+            git(folder, *settings, *words)
         return folder

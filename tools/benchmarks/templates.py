@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from .bench import AWS, HEAT, ROOT, Bench, is_template_or_environment
+from measuring import ROOT
+
+from .bench import AWS, HEAT, Bench, is_template_or_environment
 from .timing import Run, measure
 
 HEAT_TEMPLATE = "heat-templates/hot/servers_in_new_neutron_net.yaml"
-AWS_TEMPLATE = "aws-cloudformation-templates/EC2/EC2InstanceWithSecurityGroupSample.yaml"
+AWS_TEMPLATE = "aws-samples/EC2/EC2InstanceWithSecurityGroupSample.yaml"
 
 
 def start(bench: Bench) -> None:

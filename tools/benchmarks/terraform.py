@@ -16,7 +16,7 @@ OFFLINE = ("unshare", "--net", "--map-root-user", "sh", "-c", 'ip link set lo up
 
 def terraform(bench: Bench) -> None:
     """The top folder of terraform-aws-vpc, beside tofu validate and tflint; and then its whole repository."""
-    files = bench.files("terraform-aws-vpc")
+    files = bench.files("aws-vpc")
     top = {path: text for path, text in files.items() if "/" not in path and path.endswith(".tf")}
     module = bench.checkout("module", top)
     environment = {"PATH": os.environ["PATH"], "HOME": str(bench.scratch), "CHECKPOINT_DISABLE": "1", "AWS_EC2_METADATA_DISABLED": "true"}
