@@ -30,6 +30,8 @@ type Ticket struct {
 	gate *Gate
 	// reported is the work that the gate knows of, and pending what it has yet to be told.
 	reported, pending int
+	// task is the ticket that entered the gate: this one, or the one that it is a share of.
+	task *Ticket
 }
 
 // reportStep is how much work a ticket gathers before it takes the gate's lock. Most tasks never get that far.
@@ -40,8 +42,17 @@ func (g *Gate) Enter() *Ticket {
 	g.changed.L.Lock()
 	defer g.changed.L.Unlock()
 	t := &Ticket{gate: g}
+	t.task = t
 	g.running = append(g.running, t)
 	return t
+}
+
+// Share returns a ticket by which another goroutine spends for the same task. It must be done before the task leaves.
+func (t *Ticket) Share() *Ticket {
+	if t == nil {
+		return nil
+	}
+	return &Ticket{gate: t.gate, task: t.task}
 }
 
 // Spend counts bytes that the task holds until it leaves, and waits until the task may go on.
@@ -60,9 +71,9 @@ func (t *Ticket) report() {
 	g.changed.L.Lock()
 	defer g.changed.L.Unlock()
 	g.work += t.pending
-	t.reported += t.pending
+	t.task.reported += t.pending
 	t.pending = 0
-	for !g.admits(t) {
+	for !g.admits(t.task) {
 		g.changed.Wait()
 	}
 }

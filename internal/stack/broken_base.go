@@ -6,7 +6,6 @@ import (
 
 	"stack-lint/internal/model"
 	"stack-lint/internal/source"
-	"stack-lint/internal/stack/rules"
 )
 
 // unreadableBase is the finding for an old version that is there, but is no stack.
@@ -28,7 +27,7 @@ func (u *update) mendedBase(current []model.Diagnostic, at source.Span) (d model
 	for _, d := range current {
 		remaining[d.Identity()] = true
 	}
-	old, _ := rules.Check(u.old, rules.Release{})
+	old := u.oldFindings()
 	mended := slices.DeleteFunc(Merge(old), func(d model.Diagnostic) bool { return !u.rejects(d) || remaining[d.Identity()] })
 	if len(mended) == 0 {
 		return d, false

@@ -142,6 +142,10 @@ func Run(r Request) *Result {
 		}
 		return result
 	}
+	if update != nil {
+		update.checkOldAhead(stack)
+		defer update.oldCheck.wait()
+	}
 	findings, modules := rules.Check(stack, r.release())
 	result.Stack = stack
 	result.Diagnostics = Merge(append(findings, r.Platform.checkEncodings(modules)...))

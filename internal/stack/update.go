@@ -22,12 +22,20 @@ type update struct {
 	// old and oldErr are set by oldStack.
 	old    *eval.Stack
 	oldErr error
+
+	oldCheck oldCheck
 }
 
 func newUpdate(r *Request) *update { return &update{Request: r, oldInput: r.input(r.Old)} }
 
 // oldStack returns the old version, or nil if its template cannot be read.
 func (u *update) oldStack() *eval.Stack {
+	u.oldCheck.wait()
+	return u.openOld()
+}
+
+// openOld is oldStack for the goroutine that has the old version to itself.
+func (u *update) openOld() *eval.Stack {
 	if u.old == nil && u.oldErr == nil {
 		// An environment that is new was no part of the old version.
 		u.oldInput.Environments = slices.DeleteFunc(slices.Clone(u.oldInput.Environments), func(path string) bool {
@@ -90,6 +98,7 @@ func (u *update) updateRules(findings []model.Diagnostic) plan.Updates {
 
 // addPlan adds the plan, and its findings, to the result of validating the new version.
 func (u *update) addPlan(result *Result) {
+	u.oldCheck.wait()
 	stack := result.Stack
 	result.Plan = &plan.Result{Rejected: slices.ContainsFunc(result.Diagnostics, u.rejects)}
 	if hidden := u.hiddenBySuppressedErrors(result.Diagnostics); hidden != nil && u.isEdited(stack.Files.Reads()) {
