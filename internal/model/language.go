@@ -2,7 +2,6 @@ package model
 
 import (
 	"slices"
-	"strings"
 
 	"stack-lint/internal/source"
 	"stack-lint/internal/syntax"
@@ -24,7 +23,7 @@ type Dialect struct {
 // Declares reports whether a file gives a version of the dialect. It is quick, and needs no valid syntax.
 func (d *Dialect) Declares(f *source.File) bool {
 	f = syntax.Decode(f)
-	if strings.Contains(f.Text, d.VersionKey) {
+	if f.Contains(d.VersionKey) {
 		for key := range syntax.Sniff(f.Text) {
 			if key == d.VersionKey {
 				return true

@@ -11,6 +11,8 @@ import (
 	"cmp"
 	"strings"
 	"sync"
+
+	"stack-lint/internal/memo"
 )
 
 // File is one version of a file. It never changes.
@@ -32,6 +34,9 @@ type File struct {
 	starts          []int32
 	checkpointsOnce sync.Once
 	checkpoints     []width
+
+	// words holds the answers of Contains.
+	words memo.Table[string, bool]
 }
 
 // NewFile returns a file with the given text.
@@ -66,6 +71,12 @@ func (f *File) Saved() string {
 		return f.saved.Text
 	}
 	return f.Text
+}
+
+// Contains reports whether the text holds a word. It remembers the answer, so it is for the few words that are asked
+// of a file at every keystroke.
+func (f *File) Contains(word string) bool {
+	return f.words.GetOrCompute(word, func() bool { return strings.Contains(f.Text, word) })
 }
 
 // Marked reports whether the text was decoded from bytes that start with a byte order mark.

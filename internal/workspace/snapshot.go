@@ -143,7 +143,11 @@ func (s *Snapshot) realFolder(dir string) string {
 
 // inRealFolder resolves the links among a file's folders, but not the file itself.
 func (s *Snapshot) inRealFolder(path string) string {
-	return filepath.Join(s.realFolder(filepath.Dir(path)), filepath.Base(path))
+	dir := filepath.Dir(path)
+	if resolved := s.realFolder(dir); resolved != dir {
+		return filepath.Join(resolved, filepath.Base(path))
+	}
+	return filepath.Clean(path)
 }
 
 // isTopFolder reports whether a folder is the root of the file system or of a volume.

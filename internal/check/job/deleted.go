@@ -1,8 +1,10 @@
 package job
 
 import (
+	"runtime"
 	"slices"
 
+	"stack-lint/internal/moreslices"
 	"stack-lint/internal/source"
 	"stack-lint/internal/syntax/sniff"
 	"stack-lint/internal/workspace"
@@ -16,10 +18,15 @@ func (s *Selection) findOldIncluders(old *workspace.OldVersion, files []string) 
 	if len(files) == 0 {
 		return nil
 	}
+	// Each file is hashed, to tell whether it is edited.
+	oldFiles := make([]*source.File, len(s.Index.Entries))
+	moreslices.InParallel(s.Index.Entries, runtime.GOMAXPROCS(0), func(i int, now *project.Entry) {
+		oldFiles[i], _ = old.Files.Read(now.File.Path) // a new file has no old version
+	})
 	var includers []string
-	for _, now := range s.Index.Entries {
-		oldFile, err := old.Files.Read(now.File.Path)
-		if err != nil || source.Same(oldFile, now.File) {
+	for i, now := range s.Index.Entries {
+		oldFile := oldFiles[i]
+		if oldFile == nil || source.Same(oldFile, now.File) {
 			continue
 		}
 		before := project.NewEntry(oldFile)

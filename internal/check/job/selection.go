@@ -18,8 +18,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"stack-lint/internal/limits"
 	"stack-lint/internal/memo"
 	"stack-lint/internal/moreslices"
@@ -147,16 +145,10 @@ func (s *Selection) Run(ctx context.Context, cache *Cache) error {
 func (s *Selection) runAll(ctx context.Context, cache *Cache, jobs []*Job) error {
 	// The error is that of the first job in order, not in time, so that each run says the same.
 	failures := make([]error, len(jobs))
-	var group errgroup.Group
-	group.SetLimit(min(runtime.GOMAXPROCS(0), limits.Workers))
-	for i, j := range jobs {
-		group.Go(func() error {
-			failures[i] = j.run(ctx, cache)
-			return failures[i]
-		})
-	}
-	if group.Wait() != nil {
-		return cmp.Or(failures...)
+	workers := min(runtime.GOMAXPROCS(0), limits.Workers)
+	moreslices.InParallel(jobs, workers, func(i int, j *Job) { failures[i] = j.run(ctx, cache) })
+	if err := cmp.Or(failures...); err != nil {
+		return err
 	}
 	s.Jobs = append(s.Jobs, moreslices.Filter(jobs, s.concerns)...)
 	return nil
