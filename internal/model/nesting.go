@@ -70,7 +70,10 @@ type Member struct {
 	Type   *value.Value
 	// Properties is only called if the member is looked at. It may return nil.
 	Properties func() *value.Value
-	Metadata   *value.Value
+	// WithIndex gives the Properties for any index, which may be unknown. It is set if all the members are one
+	// definition, named by their numbers in ascending order. They can then share their evaluation and their plan.
+	WithIndex func(index *value.Value) *value.Value
+	Metadata  *value.Value
 	// Span is where the member is defined.
 	Span source.Span
 	// Alike marks a member that differs from an earlier one only in its index, and needs no checks of its own.

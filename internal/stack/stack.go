@@ -48,6 +48,8 @@ type Request struct {
 	Forced plan.Forced
 	// Ticket bounds the memory of analyses that run side by side. It may be nil, and has no effect on the result.
 	Ticket *limits.Ticket
+	// Unshared is as in eval.Input, and has no effect on the result within the limits.
+	Unshared bool
 
 	// semantics take the place of the platform's, if they are set.
 	semantics eval.Semantics
@@ -99,7 +101,7 @@ func (r *Request) input(v *Version) eval.Input {
 		Files: r.Loader(v), Types: r.Cache.Provider(p.Name, types, p.Provider),
 		Template: v.Template, Environments: v.Environments, Parameters: v.Parameters, Written: v.Written,
 		Masked: v.Masked, MaskedDefaults: v.MaskedDefaults,
-		Ticket: r.Ticket,
+		Ticket: r.Ticket, Unshared: r.Unshared,
 	}
 }
 

@@ -70,7 +70,11 @@ func (c *Comparer) Compare(before, after *Value) Sameness {
 	case c.Contagious && after.Is(Unknown) && c.Pending(after) == Different:
 		return Different
 	case before.Is(Unknown) || after.Is(Unknown):
-		return c.unknowns(before, after)
+		result := c.unknowns(before, after)
+		if result == Maybe {
+			consultOnDoubt(before, after)
+		}
+		return result
 	case before == nil || after == nil || before.Kind == Absent || after.Kind == Absent:
 		return sameIf((before == nil || before.Kind == Absent) && (after == nil || after.Kind == Absent))
 	case before.Scalar() && after.Scalar():

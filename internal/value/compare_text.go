@@ -49,6 +49,11 @@ func (c *Comparer) texts(before, after *Value) Sameness {
 	isLonger := grew && len(newText) > len(oldText)
 	isShorter := shrank && len(oldText) > len(newText)
 	isReworded := grew && shrank && oldText != newText
+	if isReworded && len(oldText) == len(newText) {
+		// The index followed by "12" is "21" followed by the index, in member 2.
+		before.ConsultIndexes()
+		after.ConsultIndexes()
+	}
 	if isLonger || isShorter || isReworded {
 		return Different
 	}

@@ -46,6 +46,8 @@ type Term struct {
 	Old bool
 	// Schema describes the parts of the value, if more is known of its type than its kind. It is no part of the identity.
 	Schema *schema.Property
+	// Index is set if the term is the index of any member of a group.
+	Index *Index
 }
 
 // NewUnknown returns the value that a term stands for.

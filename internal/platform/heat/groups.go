@@ -100,6 +100,7 @@ func numbered(
 	for _, name := range skipped {
 		skip[name] = true
 	}
+	members = make([]model.Member, 0, size)
 	for index := 0; len(members) < size; index++ {
 		if name := strconv.Itoa(index); !skip[name] {
 			m := member(name)
@@ -122,24 +123,26 @@ func groupMembers(g model.Group) ([]model.Member, bool) {
 	properties := withoutNulls(pattern.Properties())
 	placeholder := g.Properties().Lookup("index_var")
 	skipped, certain := removedMembers(g)
-	withIndex := func(index *value.Value) model.Member {
-		member := pattern
-		member.Properties = func() *value.Value {
-			switch {
-			case placeholder.Is(value.Failed):
-				return placeholder
-			case properties == nil || !placeholder.Is(value.String):
-				return properties
-			}
-			return intrinsic.Substitute(properties, placeholder.Str, index, false)
+	withIndex := func(index *value.Value) *value.Value {
+		switch {
+		case placeholder.Is(value.Failed):
+			return placeholder
+		case properties == nil || !placeholder.Is(value.String):
+			return properties
 		}
-		return member
+		return intrinsic.Substitute(properties, placeholder.Str, index, false)
 	}
+	pattern.WithIndex = withIndex
 	count := g.Properties().Lookup("count")
-	members, complete := numbered(count, skipped, func(name string) model.Member { return withIndex(value.NewString(name)) })
+	members, complete := numbered(count, skipped, func(name string) model.Member {
+		member := pattern
+		member.Properties = func() *value.Value { return withIndex(value.NewString(name)) }
+		return member
+	})
 	if count.Is(value.Unknown) {
 		// A member may pick from a list by its index, or the first may differ from the others.
-		rest := withIndex(value.NewCall(schema.String, "index of a member"))
+		rest := pattern
+		rest.Properties = func() *value.Value { return withIndex(value.NewCall(schema.String, "index of a member")) }
 		rest.Name = restOfGroup
 		rest.Alike = true
 		rest.Rest = true
@@ -185,6 +188,7 @@ func scalingMembers(g model.Group) ([]model.Member, bool) {
 	if !ok {
 		return nil, false
 	}
+	pattern.WithIndex = func(*value.Value) *value.Value { return pattern.Properties() }
 	size := scalingSize(g)
 	if size.Is(value.Int) && size.Int == 0 && !g.Properties().Lookup("max_size").Empty() {
 		// It starts empty, but may have grown since.

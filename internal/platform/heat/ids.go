@@ -128,7 +128,7 @@ func checkIDs(r *eval.Resource) {
 
 // checkID checks the id of a resource that is given to the property at a path.
 func checkID(r *eval.Resource, id *value.Value, p *schema.Property, path []string) {
-	target := r.Stack.At(id.Term.Name)
+	target := r.Stack.AtOrLike(id.Term.Name)
 	if target == nil {
 		return
 	}
@@ -142,7 +142,7 @@ func checkID(r *eval.Resource, id *value.Value, p *schema.Property, path []strin
 	if property == "*" {
 		property = "each item of " + path[len(path)-2]
 	}
-	name := model.Quote(target.Address)
+	name := model.Quote(id.Term.Name)
 	var message string
 	switch {
 	case place == "OS::Nova::Server user_data" && given == configNoun && passesUserDataAsItIs(r):

@@ -18,7 +18,7 @@ func (updates) MetadataComparer(v *plan.Verdict, usual *value.Comparer) *value.C
 	}
 	stack := v.After.Stack
 	return &value.Comparer{SameReadsEqual: true, Renewed: func(address string) value.Sameness {
-		if r := stack.At(address); r != nil && r.Path.HasPrefix(stack.Path()) {
+		if r := stack.Nearest(address); r != nil && r.Path.HasPrefix(stack.Path()) {
 			return value.Same
 		}
 		return usual.Renewed(address)

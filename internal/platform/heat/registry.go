@@ -70,9 +70,12 @@ func (e *environment) Aliases() []model.Alias {
 	return aliases
 }
 
+// asGlob respells a pattern of Python's for path.Match.
+var asGlob = strings.NewReplacer("[!", "[^", `\`, `\\`)
+
 // matches is Python's fnmatch, for names without a slash.
 func matches(pattern, name string) bool {
-	matched, _ := path.Match(strings.NewReplacer("[!", "[^", `\`, `\\`).Replace(pattern), name)
+	matched, _ := path.Match(asGlob.Replace(pattern), name)
 	return matched || pattern == name
 }
 
@@ -83,6 +86,15 @@ func (e *environment) restrictionsOf(resource string) (found []model.Restriction
 		}
 	}
 	return found
+}
+
+// TellsApart implements eval.Discerner.
+func (e *environment) TellsApart(a, b string) bool {
+	differs := func(resources []string) bool {
+		return len(resources) > 0 && matches(resources[0], a) != matches(resources[0], b)
+	}
+	return slices.ContainsFunc(e.scoped, func(alias scopedAlias) bool { return differs(alias.resources) }) ||
+		slices.ContainsFunc(e.restrictions, func(r model.Restriction) bool { return differs(r.Resources) })
 }
 
 func (e *environment) Nested(resource string, by model.Resolution) model.Environment {

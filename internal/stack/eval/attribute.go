@@ -83,7 +83,7 @@ func (f *frame) attribute(r *Resource, path []*value.Value, at source.Span, earl
 		if r.Child() == nil {
 			return nil, nil
 		}
-		return r.Composite().Attribute(group{r, f, at, early}, name.Text(), rest), nil
+		return r.Composite().Attribute(&group{resource: r, from: f, at: at, early: early}, name.Text(), rest), nil
 	case r.Composite() != nil && r.Composite().OutputsAttribute == "":
 		return f.output(r, name, r.Composite().OutputPrefix), rest
 	case r.Composite() != nil && r.Composite().OutputsAttribute == name.Str:

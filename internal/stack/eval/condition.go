@@ -42,6 +42,9 @@ func (f *frame) Decide(e *model.Expr) *value.Value {
 // Condition implements model.Scope.
 func (f *frame) Condition(v *value.Value, reach model.Reach) *value.Value {
 	f = f.within(reach)
+	if index := f.index(); index != nil {
+		index.ConsultIfIn(v)
+	}
 	switch {
 	case v.Kind == value.Null:
 		return always

@@ -33,6 +33,9 @@ func (f *frame) eval(e *model.Expr) *value.Value {
 		return value.Of(value.Failed)
 	}
 	f.stack.spend(v.Cost(), e.Node.Span)
+	if index := f.index(); index != nil {
+		index.Watch(v)
+	}
 	return v
 }
 

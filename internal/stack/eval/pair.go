@@ -130,8 +130,11 @@ func (s *Stack) Locate(address model.Address) (r *Resource) {
 // Counterpart returns the resource of this stack that has the name of r, which is in the other version of the stack,
 // or nil. Its condition may be false. Under a Pairer, only Find tells whether that is the same resource.
 func (s *Stack) Counterpart(r *Resource) *Resource {
-	if s == nil {
+	switch {
+	case s == nil || r.isPattern() && r.Name == newMember:
 		return nil
+	case r.isPattern():
+		return s.pattern(r.Name)
 	}
 	return s.Resources.Get(r.Name)
 }

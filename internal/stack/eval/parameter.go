@@ -36,6 +36,9 @@ func (s *Stack) Parameter(name string) *value.Value {
 		if p.Type.Indirect && v.Kind != value.Failed {
 			v = value.NewCall(p.Type.Kind, "look up", v).From(v)
 		}
+		if s.index != nil {
+			watchParameter(s.index, p, v)
+		}
 		v.Declared = p.Type.Kind != schema.Any
 		v.Untaken = nil
 		v.Default = false

@@ -35,6 +35,10 @@ func (f *frame) reportAndGrade(fault model.Fault) bool {
 	if !report {
 		return false
 	}
+	if f.index() != nil {
+		// A fault of a pattern is one of each member, and is reported for a real one.
+		return d.Severity == model.Error
+	}
 	d = place(d, fault.Value, fault.OfDeclaredType())
 	if f.resource != nil {
 		d.Address = f.resource.Address

@@ -62,6 +62,9 @@ func (r *Resource) resolve() *resolved {
 		t.unknown = !r.follow(t)
 		return t
 	}
+	if r.index != nil {
+		r.index.ConsultIfIn(name)
+	}
 	if name.Kind == value.Unknown {
 		t.setOpaque("a type that is not known")
 	}

@@ -40,6 +40,10 @@ type Resource struct {
 	expanded bool
 	// computesOnReferences is set once another resource's id or attribute has been an argument of a function.
 	computesOnReferences bool
+	// readFromPattern is set once a value of this member has been made from that of its pattern.
+	readFromPattern bool
+	// index is set for a pattern and for all that is inside it.
+	index *value.Index
 }
 
 // Need is a dependency on another resource of the same stack.
@@ -99,6 +103,9 @@ func (r *Resource) Written() *value.Value {
 		if !r.Stack.spend(v.PartCount()*propertyCost, r.Span) {
 			return value.Of(value.Failed)
 		}
+		if r.index != nil {
+			r.index.Watch(v)
+		}
 		return v
 	})
 	if v.Kind == value.Absent {
@@ -140,7 +147,11 @@ func (r *Resource) Properties() *value.Value {
 		if r.Key(model.RoleExternalID) != nil {
 			return value.NewMap()
 		}
-		if conformer, ok := r.Stack.Semantics.(Conformer); ok {
+		conformer, conforms := r.Stack.Semantics.(Conformer)
+		if r.index != nil && (conforms || r.Stack.rewritten()) {
+			r.index.ConsultIfIn(written)
+		}
+		if conforms {
 			return conformer.Conform(r, written)
 		}
 		if r.Template() == nil {
@@ -157,7 +168,11 @@ func (r *Resource) Properties() *value.Value {
 			}
 			return written
 		}
-		return checker.Properties(hideSecrets(r.Stack, r.Template(), written), r.Span)
+		properties := checker.Properties(hideSecrets(r.Stack, r.Template(), written), r.Span)
+		if r.index != nil {
+			r.watchProperties(properties, t)
+		}
+		return properties
 	})
 }
 
@@ -176,6 +191,9 @@ func (r *Resource) Key(role model.Role) *value.Value {
 	v := memo(&r.values, "key "+string(role), func() *value.Value {
 		f := r.frame()
 		v := f.eval(e)
+		if r.index != nil && role != model.RoleMetadata {
+			r.index.ConsultIfIn(v)
+		}
 		key := r.Stack.Template.Language.ResourceKeys.For(role)
 		if len(key.Values) == 0 || v.Opaque() || v.Missing() || slices.Contains(key.Values, v.Str) {
 			return v

@@ -45,6 +45,8 @@ type Input struct {
 	Previous func() *Stack
 	// Ticket is told of the work, and may hold it up until other stacks have freed their memory. It may be nil.
 	Ticket *limits.Ticket
+	// Unshared has each member of a group worked out on its own. Tests compare that with the usual way.
+	Unshared bool
 }
 
 // Run is what the stacks of one tree share.
@@ -72,6 +74,8 @@ type Run struct {
 	pairing *pairing
 	// referenceReads counts the reads of ids and attributes so far.
 	referenceReads int
+	// sharesReads is set once a value of a member has been made from that of its pattern.
+	sharesReads bool
 }
 
 // A Stack is a template with values for its parameters, or the members of a group. Stacks form a tree: a resource
@@ -99,6 +103,9 @@ type Stack struct {
 	expansions map[*model.Resource]*expansion
 	// expanded is set once Resources has the instances of all the definitions that repeat.
 	expanded bool
+	// patterns are those of a group, by name, and index is that of the pattern which the stack is inside.
+	patterns map[string]*Resource
+	index    *value.Index
 }
 
 // New merges the environments and returns the top stack, with its resources listed but not yet evaluated.
@@ -141,6 +148,7 @@ func (run *Run) newStack(template *model.Module, environment model.Environment, 
 	if owner != nil {
 		s.Depth = owner.Stack.Depth + 1
 		s.Reach = owner.Reach()
+		s.index = owner.index
 	}
 	if template != nil && owner != nil {
 		s.declare()
@@ -181,6 +189,7 @@ func (s *Stack) add(r *Resource) bool {
 		step = model.Step{Name: r.Definition.Name, Key: r.Instance.Key}
 	}
 	r.Stack = s
+	r.index = s.index
 	r.Path = append(slices.Clip(s.Path()), step)
 	r.Address = s.Semantics.Spell(r.Path)
 	s.Resources.Add(r.Name, r)
@@ -201,8 +210,13 @@ func (s *Stack) rewritten() bool {
 	return s.Template != nil && s.Template.Transform == model.RewritesAll
 }
 
-// At returns the resource with an address, if it has been evaluated.
-func (run *Run) At(address string) *Resource { return run.byAddress[address] }
+// At returns the resource with an address, if it has been evaluated or a value refers to it.
+func (run *Run) At(address string) *Resource {
+	if r := run.byAddress[address]; r != nil || !run.sharesReads {
+		return r
+	}
+	return run.open(address)
+}
 
 // brokenEnvironment reports whether an environment could not be read in full, so that values and aliases may be missing.
 func (run *Run) brokenEnvironment() bool {

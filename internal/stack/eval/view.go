@@ -54,6 +54,10 @@ func (v view) Given(path ...string) any {
 }
 
 func (v view) noteQuestion(path []string, answer *value.Value) {
+	if index := v.resource.index; index != nil {
+		index.ConsultIfIn(answer)
+		return
+	}
 	if watch := v.resource.Stack.OnUnknownAsked; watch != nil && answer != nil && !answer.Known() {
 		watch(v.resource, path, answer)
 	}
@@ -65,7 +69,7 @@ func (v view) Key(name string) any {
 	case "stack":
 		return r.Stack.Semantics.Spell(r.Stack.Path())
 	case string(model.RoleProperties):
-		return r.Written().Plain()
+		return v.plainKey(r.Written())
 	case "calls":
 		return calls(r)
 	case "release":
@@ -83,7 +87,14 @@ func (v view) Key(name string) any {
 	if name == string(model.RoleUpdatePolicy) {
 		v.noteQuestion([]string{name}, found)
 	}
-	return found.Plain()
+	return v.plainKey(found)
+}
+
+func (v view) plainKey(answer *value.Value) any {
+	if index := v.resource.index; index != nil {
+		index.ConsultIfIn(answer)
+	}
+	return answer.Plain()
 }
 
 // calls maps the names of the properties that are written as a call to true.

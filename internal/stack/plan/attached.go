@@ -38,6 +38,17 @@ func withAttached(verdicts []*Verdict) []*Verdict {
 	return all
 }
 
+// separateAttached separates the members that hold what is attached to a lost resource elsewhere.
+func (p *planner) separateAttached() {
+	for _, v := range p.listed {
+		if len(p.seriesOf) > 0 && v.destroys() {
+			for _, attachment := range p.updates.Attached(v.Before) {
+				p.separateIfAcross(attachment.Resource, v.Before)
+			}
+		}
+	}
+}
+
 // destroys reports whether the cloud's object is destroyed, or may be.
 func (v *Verdict) destroys() bool {
 	if v.Action != Delete && v.Action != Replace && (v.Action != MayReplace || !v.atRiskAsWhole()) {
@@ -53,6 +64,6 @@ func (v *Verdict) takesAlong(attachment Attachment) *Verdict {
 	message := fmt.Sprintf("%s ties it to %s, %s", attachment.Property, model.Quote(v.Before.Address), v.fate())
 	certain := v.Action != MayReplace && !attachment.Uncertain
 	c := deletionCause(message, &Origin{Edit: leading.Edit, chain: leading.Chain, upstream: v}, certain)
-	along := &Verdict{Before: attachment.Resource, Witness: v.Witness, planner: v.planner, attached: true}
+	along := &Verdict{Before: attachment.Resource, Witness: v.Witness, planner: v.planner, end: v.end, attached: true}
 	return along.removed(c, certain)
 }

@@ -25,6 +25,11 @@ type holding struct {
 	unsure bool
 }
 
+// values are all those that decide whether it collides with another. Some may be nil.
+func (h holding) values() []*value.Value {
+	return append([]*value.Value{h.value, h.shared}, h.within...)
+}
+
 func kindOf(r *eval.Resource, claim *rule.Claim) string {
 	return cmp.Or(claim.Kind, r.Resolution().Type+" "+claim.Property)
 }
@@ -152,17 +157,18 @@ func (p *planner) sameValue(before, after *value.Value, match rule.Match) bool {
 
 // oldHoldings finds what the old version holds, in all of its nested stacks. It evaluates only the kinds that are asked for.
 type oldHoldings struct {
+	planner *planner
 	// unread has the claims of each kind, until their values are read into buckets.
 	unread  map[string][]holding
 	buckets map[[2]string][]holding
 }
 
 func (p *planner) listOldHoldings() *oldHoldings {
-	old := &oldHoldings{unread: map[string][]holding{}, buckets: map[[2]string][]holding{}}
+	old := &oldHoldings{planner: p, unread: map[string][]holding{}, buckets: map[[2]string][]holding{}}
 	var visit func(s *eval.Stack)
 	visit = func(s *eval.Stack) {
 		for _, r := range s.Resources.All {
-			if !exists(r) || standsForRest(r) || p.stopped() {
+			if !exists(r) || standsForRest(r) || p.isCopy(r) || p.stopped() {
 				continue
 			}
 			claims := p.updates.Claims(r)
@@ -184,6 +190,7 @@ func (o *oldHoldings) like(wanted holding) []holding {
 	kind := kindOf(wanted.resource, wanted.Claim)
 	for _, claimed := range o.unread[kind] {
 		for _, h := range holdings(claimed.resource, claimed.Claim) {
+			o.planner.separateIfReferred(h)
 			key := [2]string{kind, h.bucket()}
 			o.buckets[key] = append(o.buckets[key], h)
 		}

@@ -73,10 +73,12 @@ func (v *Verdict) worstCollision(old func() *oldHoldings) (possible *collision) 
 			if !madeAnew && p.holds(v.Before, wanted) {
 				continue
 			}
+			p.separateIfReferred(wanted)
 			for _, held := range old().like(wanted) {
 				if !p.collide(held, wanted) || !madeAnew && held.resource == v.Before {
 					continue
 				}
+				p.separateIfAcross(held.resource, v.After)
 				c := v.judge(wanted, held)
 				if c != nil && c.certain {
 					return c

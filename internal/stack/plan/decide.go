@@ -93,7 +93,9 @@ func (v *Verdict) withDeletionRisk(causes []Cause, risk Cause) []Cause {
 }
 
 // renewed implements value.Comparer.Renewed. Cascades follow from it: comparing a reference decides the resource it refers to.
-func (p *planner) renewed(address string) value.Sameness {
+func (p *planner) renewed(address string) value.Sameness { return p.askAlike(address, p.renewedAt) }
+
+func (p *planner) renewedAt(address string) value.Sameness {
 	r := p.after.At(address)
 	if !exists(r) {
 		return value.Same

@@ -155,11 +155,14 @@ func finding(edit source.Span, harms []harm) model.Diagnostic {
 		at := cmp.Or(h.planner.edits.kept(h.resource()), d.Span)
 		d = d.Note(at, "%s %s%s: %s", names(kind), h.outcome(), h.consequence(several), h.briefWhy(several))
 	}
+	var ends []end
 	for _, h := range harms {
 		if !h.isRefusal() {
 			d.Losses = append(d.Losses, h.planner.loss(h))
+			ends = append(ends, h.end)
 		}
 	}
+	d.Losses = withCopies(d.Losses, ends, lossCopier)
 	return d
 }
 

@@ -10,13 +10,17 @@ import (
 // names quotes the addresses of some resources that are alike.
 func names(kind []harm) string {
 	first := model.Quote(kind[0].Address())
-	switch len(kind) {
+	count := len(kind)
+	for _, h := range kind {
+		count += h.copies()
+	}
+	switch count {
 	case 1:
 		return first
 	case 2:
 		return first + " and " + model.Quote(kind[1].Address())
 	}
-	return fmt.Sprintf("%s and %d more like it", first, len(kind)-1)
+	return fmt.Sprintf("%s and %d more like it", first, count-1)
 }
 
 // outcome completes `"name" ...`.

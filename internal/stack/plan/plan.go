@@ -45,6 +45,8 @@ type planner struct {
 	// environmentEdit does its work on the first call. toldOfType has the unknown types that were listed for it.
 	environmentEdit func() *environmentEdit
 	toldOfType      map[string]bool
+
+	sharing
 }
 
 // Forced gives what happens to a resource whatever the files say, as to one that has failed. Nil is nothing.
@@ -53,33 +55,43 @@ type Forced func(address string, t *schema.Type) *schema.Impact
 // Compare plans the update to a stack from its Input.Previous, which gives nil for a new stack.
 // Forced and search may be nil.
 func Compare(after *eval.Stack, updates Updates, forced Forced, search Search) (Result, []model.Diagnostic) {
-	after.PairUp()
-	p := newPlanner(after, updates, forced)
-	p.listed = p.walk(p.before, after, nil)
-	p.findRenames()
-	p.findCollisions()
-
+	p := untilSound(after, updates, forced, func(p *planner) {
+		p.decideAll()
+		p.separateUnlike()
+	})
 	var elsewhere []*Verdict
 	if search != nil {
 		elsewhere = slices.DeleteFunc(search(p.listed), p.isToldByInstances())
 		// The search may have cleared some.
 		p.listed = slices.DeleteFunc(p.listed, func(v *Verdict) bool { return v.Action == None })
 	}
-	var result Result
-	for _, v := range p.listed {
-		if !v.isQuietOwner() {
-			result.Changes = append(result.Changes, v.change())
-		}
-	}
-	for _, v := range elsewhere {
-		if !v.isQuietOwner() {
-			result.Elsewhere = append(result.Elsewhere, v.change())
-		}
-	}
+	p.chargeForCopies()
+	changes, ends := changesOf(p.listed)
+	result := Result{Changes: withCopies(changes, ends, changeCopier)}
+	result.Elsewhere, _ = changesOf(elsewhere)
 	refusals, rejected := p.refusals()
 	result.Rejected = rejected
 	result.Unexamined = p.listUnexamined()
 	return result, slices.Concat(findings(slices.Concat(p.listed, elsewhere)), p.warnings, refusals)
+}
+
+// decideAll lists the verdicts.
+func (p *planner) decideAll() {
+	p.listed = p.walk(p.before, p.after, nil)
+	p.findRenames()
+	p.findCollisions()
+	p.separateAttached()
+}
+
+// changesOf returns some verdicts as the plan shows them, and for each the end of a series that it is at.
+func changesOf(verdicts []*Verdict) (changes []Change, ends []end) {
+	for _, v := range verdicts {
+		if !v.isQuietOwner() {
+			changes = append(changes, v.change())
+			ends = append(ends, v.end)
+		}
+	}
+	return changes, ends
 }
 
 func newPlanner(after *eval.Stack, updates Updates, forced Forced) *planner {

@@ -44,6 +44,11 @@ func (p *planner) findRenames() {
 			continue
 		}
 		candidates := created[v.Before.Type().Name]
+		// Any member may hold the one that is most alike.
+		for _, candidate := range candidates[:min(len(candidates), mostCandidates)] {
+			p.separate(v.series)
+			p.separate(candidate.series)
+		}
 		if at := p.mostSimilar(v, candidates); at >= 0 {
 			v.renamedTo = candidates[at]
 			renamed[v.Before.Address] = v
@@ -82,6 +87,12 @@ func (p *planner) blameRenames(renamed map[string]*Verdict) {
 			c := &v.Causes[i]
 			redirected := p.redirections[c.Edit]
 			rename := renamed[redirected.from]
+			if rename == nil && len(renamed) > 0 {
+				// A copy is not among those that are renamed with their owner.
+				if s, _ := p.seriesAround(p.before.Nearest(redirected.from)); s != nil && renamed[s.first.Address] != nil {
+					p.separate(s)
+				}
+			}
 			target := p.after.At(redirected.to)
 			if rename == nil || target == nil || !target.Path.HasPrefix(rename.renamedTo.After.Path) {
 				continue

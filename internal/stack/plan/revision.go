@@ -13,14 +13,16 @@ import (
 
 // revised implements value.Comparer.Revised.
 func (p *planner) revised(address string, attribute []*value.Value) value.Sameness {
-	edit := p.revision(address, attribute)
-	switch {
-	case edit == nil:
-		return value.Same
-	case edit.Certain:
-		return value.Different
-	}
-	return value.Maybe
+	return p.askAlike(address, func(address string) value.Sameness {
+		edit := p.revision(address, attribute)
+		switch {
+		case edit == nil:
+			return value.Same
+		case edit.Certain:
+			return value.Different
+		}
+		return value.Maybe
+	})
 }
 
 // revision returns the edit by which an attribute may change although its resource stays, or nil.

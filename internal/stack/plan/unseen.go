@@ -40,7 +40,7 @@ func hasUnseenTemplate(r *eval.Resource) bool {
 
 // leaveUnexamined lists the resource. The format takes its quoted address, and then the other arguments.
 func (v *Verdict) leaveUnexamined(format string, args ...any) {
-	if r := v.After; r.Span.Valid() {
+	if r := v.After; r.Span.Valid() && !v.inPattern() {
 		why := fmt.Sprintf(format, append([]any{model.Quote(r.Address)}, args...)...)
 		v.planner.unexamined = append(v.planner.unexamined, model.UnexaminedAt(r.Span, r.Address, why))
 	}
@@ -58,7 +58,7 @@ func (v *Verdict) amendUnknownType() {
 	}
 	// The type may as well be a plug-in, which takes no defaults, so this is too little for a warning.
 	if edit := p.environmentEdit(); edit != nil && v.After.TypeMayExist() && !p.toldOfType[name.Str] {
-		p.toldOfType[name.Str] = true
+		p.toldOfType[name.Str] = !v.inPattern()
 		v.leaveUnexamined("%s has the unknown type %s; if that is a template, it gets %s", name.Brief(), edit.what)
 	}
 }

@@ -24,6 +24,7 @@ type Verdict struct {
 	Witness *Witness
 
 	planner *planner
+	end
 	// mayBeDeleted marks a MayReplace whose doubt is about a deletion.
 	mayBeDeleted bool
 	renamedTo    *Verdict
@@ -125,7 +126,11 @@ func (v *Verdict) Owner() *Verdict {
 func (v *Verdict) Comparer() *value.Comparer { return v.planner.comparer }
 
 // Warn adds a finding of the platform's own to the plan.
-func (v *Verdict) Warn(d model.Diagnostic) { v.planner.warnings = append(v.planner.warnings, d) }
+func (v *Verdict) Warn(d model.Diagnostic) {
+	if !v.inPattern() {
+		v.planner.warnings = append(v.planner.warnings, d)
+	}
+}
 
 // atRiskAsWhole reports whether the doubt of a MayReplace is about losing the resource itself, and not some of its members.
 func (v *Verdict) atRiskAsWhole() bool {

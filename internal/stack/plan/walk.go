@@ -16,17 +16,18 @@ func exists(r *eval.Resource) bool { return r != nil && r.Reach() != model.Dorma
 
 // walk lists the verdicts of what changes between two versions of a stack, either of which may be nil: by name, each before those inside it.
 func (p *planner) walk(before, after *eval.Stack, owner *Verdict) (listed []*Verdict) {
+	p.findSeries(before, after, owner)
 	var verdicts []*Verdict
 	if after != nil {
 		for _, r := range after.Resources.All {
-			if p.focus.takesIn(r.Path) && exists(r) && !isUnmanaged(r) {
+			if p.focus.takesIn(r.Path) && exists(r) && !isUnmanaged(r) && !p.isCopy(r) {
 				verdicts = append(verdicts, p.decide(r))
 			}
 		}
 	}
 	if before != nil {
 		for _, r := range before.Resources.All {
-			if p.focus.takesIn(r.Path) && exists(r) && p.isRemoved(r, after) && !p.stopped() {
+			if p.focus.takesIn(r.Path) && exists(r) && p.isRemoved(r, after) && !p.isCopy(r) && !p.stopped() {
 				v := p.removal(r, after, owner)
 				if v.Action != None {
 					p.updates.AmendRemoval(v)
@@ -37,6 +38,7 @@ func (p *planner) walk(before, after *eval.Stack, owner *Verdict) (listed []*Ver
 	}
 	slices.SortFunc(verdicts, func(a, b *Verdict) int { return compareResources(a.resource(), b.resource()) })
 	for _, v := range verdicts {
+		v.end = p.endOf(v, owner)
 		inside := p.walkInside(v)
 		if v.Action == None && len(inside) > 0 {
 			v.Action = Update

@@ -38,14 +38,18 @@ type Search func(defaults []*Verdict) []*Verdict
 
 // Verdicts plans a stack without wording anything, and returns the verdicts that are not None. With a focus it
 // looks only at those resources, at what holds them and at what they hold, in every member of a group.
-func Verdicts(after *eval.Stack, updates Updates, focus []model.Address) []*Verdict {
-	after.PairUp()
-	p := newPlanner(after, updates, nil)
-	p.focus = newFocus(p.withDestinations(focus))
-	p.listed = p.walk(p.before, after, nil)
-	p.findRenames()
-	p.findCollisions()
-	return p.listed
+//
+// Where members share a plan, and each of its harms is known already for all its OldAddresses, only two are listed.
+func Verdicts(after *eval.Stack, updates Updates, focus []model.Address, known func(*Verdict) bool) []*Verdict {
+	return untilSound(after, updates, nil, func(p *planner) {
+		p.focus = newFocus(p.withDestinations(focus))
+		p.decideAll()
+		for _, v := range p.listed {
+			if v.series != nil && v.Harmful() && !known(v) {
+				p.separate(v.series)
+			}
+		}
+	}).listed
 }
 
 // A focus is a tree of the steps that lead to some resources. Nil takes in everything.

@@ -63,7 +63,9 @@ func (s *Searcher) Search(defaults []*plan.Verdict) []*plan.Verdict {
 	}
 	for _, v := range defaults {
 		if v.Harmful() {
-			s.harmed[v.Before.Address] = v
+			for address := range v.OldAddresses() {
+				s.harmed[address] = v
+			}
 		}
 	}
 	for _, masked := range s.maskings() {
@@ -167,7 +169,7 @@ func (s *Searcher) evaluate(masked []string, values map[string]string) *eval.Sta
 
 // plan returns the verdicts of a variant, and passes on what the result of the analysis must know of it.
 func (s *Searcher) plan(after *eval.Stack, focus []model.Address) []*plan.Verdict {
-	verdicts := plan.Verdicts(after, s.updates, focus)
+	verdicts := plan.Verdicts(after, s.updates, focus, s.isKnown)
 	before := after.Previous()
 	s.work += before.Work() + after.Work()
 	s.after.Limit = cmp.Or(s.after.Limit, after.Limit, before.Limit)
@@ -196,6 +198,10 @@ func (s *Searcher) record(v *plan.Verdict, witness *plan.Witness) {
 
 // isKnown reports whether the resource is known to suffer as badly as in a verdict. Only a rebuild is milder than the rest.
 func (s *Searcher) isKnown(v *plan.Verdict) bool {
-	known := s.harmed[v.Before.Address]
-	return known != nil && (known.Action != plan.Update || v.Action == plan.Update)
+	for address := range v.OldAddresses() {
+		if known := s.harmed[address]; known == nil || known.Action == plan.Update && v.Action != plan.Update {
+			return false
+		}
+	}
+	return true
 }

@@ -12,6 +12,10 @@ import (
 // with v the parts that do not change.
 func Substitute(v *value.Value, placeholder string, replacement *value.Value, inKeys bool) *value.Value {
 	substitute := func(part *value.Value) *value.Value { return Substitute(part, placeholder, replacement, inKeys) }
+	if v.Kind == value.Unknown && strings.ContainsAny(placeholder, "0123456789") {
+		// The digits of a member's index may be a part of the placeholder.
+		v.ConsultIndexes()
+	}
 	switch {
 	case v.Kind == value.String:
 		occurrences := strings.Count(v.Str, placeholder)
