@@ -43,7 +43,9 @@ func Fields(of *schema.Property) (fields []Field) {
 			fields = append(fields, Field{name, property, required, deprecated})
 		}
 	}
-	slices.SortStableFunc(fields, func(a, b Field) int { return Rank(a.Required, a.Deprecated) - Rank(b.Required, b.Deprecated) })
+	slices.SortStableFunc(fields, func(a, b Field) int {
+		return Rank(a.Required, a.Deprecated) - Rank(b.Required, b.Deprecated)
+	})
 	return fields
 }
 
@@ -60,7 +62,9 @@ func Rank(required, deprecated bool) int {
 
 // Completion offers a field by its name. The caller adds its Doc, and a Snippet in its own syntax.
 func (f Field) Completion() answer.Completion {
-	item := answer.Completion{Label: f.Name, Text: f.Name, Kind: answer.Property, Detail: TypeName(f.Property), Deprecated: f.Deprecated}
+	item := answer.Completion{
+		Label: f.Name, Text: f.Name, Kind: answer.Property, Detail: TypeName(f.Property), Deprecated: f.Deprecated,
+	}
 	if f.Required {
 		item.Detail = strings.TrimSpace(item.Detail + " (required)")
 	}

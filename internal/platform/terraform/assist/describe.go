@@ -105,7 +105,8 @@ func (b *typedBlock) describeType() string {
 	if len(replacing) > mostReplacing {
 		replacing = append(replacing[:mostReplacing], "others")
 	}
-	parts := []string{markdown.Heading(blockNouns[b.Mode], b.Type, ""), markdown.Escape(t.Description), authoring.DescribeStake(t.Stake)}
+	heading := markdown.Heading(blockNouns[b.Mode], b.Type, "")
+	parts := []string{heading, markdown.Escape(t.Description), authoring.DescribeStake(t.Stake)}
 	if len(replacing) > 0 {
 		parts = append(parts, "**It is replaced** by any change of "+model.Join(replacing, "or")+".")
 	}

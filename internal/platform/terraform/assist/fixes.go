@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"stack-lint/internal/authoring"
 	"stack-lint/internal/authoring/answer"
@@ -101,8 +100,8 @@ func addComment(doc *syntax.Document, offset int, comment string) model.Edit {
 	}
 	for _, edit := range edits {
 		// Inside a heredoc it would be no comment, but a part of the text.
-		text := strings.Join([]string{file.Text[:edit.Span.Start], edit.Text, file.Text[edit.Span.End:]}, "")
-		if after := reader.Parse(source.NewFile(file.Path, text)); len(after.Problems) == len(doc.Problems) && syntax.Equal(after.Root, doc.Root) {
+		after := reader.Parse(source.NewFile(file.Path, file.Text[:edit.Span.Start]+edit.Text+file.Text[edit.Span.End:]))
+		if len(after.Problems) == len(doc.Problems) && syntax.Equal(after.Root, doc.Root) {
 			return edit
 		}
 	}

@@ -51,7 +51,8 @@ func (r *relocation) plan() error {
 		return nil
 	}
 	if old != nil && old.Resources.Get(r.to) != nil {
-		r.warning = fmt.Sprintf("The old version has %s too. Until that is destroyed, nothing can be moved there.", model.Quote(r.to))
+		r.warning = fmt.Sprintf("The old version has %s too. Until that is destroyed, nothing can be moved there.",
+			model.Quote(r.to))
 	}
 	text := fmt.Sprintf("moved {\n\tfrom = %s\n\tto   = %s\n}", r.from, r.to)
 	if block := r.resource.Node.Span; !isJSON(block.File.Path) {
@@ -59,7 +60,8 @@ func (r *relocation) plan() error {
 	} else if file := r.nativeFile(); file != nil {
 		r.edits = append(r.edits, appendBlock(file, text))
 	} else {
-		r.warning = fmt.Sprintf("Add a moved block from %s to %s, or the next apply destroys it and creates another.", r.from, r.to)
+		r.warning = fmt.Sprintf("Add a moved block from %s to %s, or the next apply destroys it and creates another.",
+			r.from, r.to)
 	}
 	return nil
 }

@@ -148,7 +148,8 @@ func (a *assistant) occurrences(s symbol, paths []string) []word {
 
 // search returns the words of some files that have a text, and pass a test.
 func (a *assistant) search(text string, paths []string, test func(word) bool) (found []word) {
-	w := &walker{assistant: a, wanted: func(span source.Span) bool { return span.Valid() && strings.Contains(span.Text(), text) }}
+	hasText := func(span source.Span) bool { return span.Valid() && strings.Contains(span.Text(), text) }
+	w := &walker{assistant: a, wanted: hasText}
 	w.onWord = func(each word) {
 		if each.text == text && test(each) {
 			found = append(found, each)

@@ -78,14 +78,16 @@ func (a *assistant) Rename(path string, offset int, to string) (_ []answer.Edit,
 }
 
 // reservedVariables are the names that a module call has for itself.
-var reservedVariables = []string{"source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals", "_"}
+var reservedVariables = []string{
+	"source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals", "_",
+}
 
 func (m *module) checkNewName(s symbol, to string) error {
 	taken := m.Resources.Get(s.prefix()+to) != nil
 	switch s.prefix() {
 	case "var.":
 		if slices.Contains(reservedVariables, to) {
-			return fmt.Errorf("%s has a meaning of its own in a module call, so no variable may have that name", model.Quote(to))
+			return fmt.Errorf("%s is a setting of module calls, so no variable may have that name", model.Quote(to))
 		}
 		taken = m.Parameters.Get(to) != nil
 	case "local.":
@@ -176,7 +178,7 @@ func (m *module) outputWarning() string {
 			}
 			for _, use := range m.occurrences(symbol{caller.dir, r.Name}, caller.files()) {
 				if use.argument != nil && use.only == nil && !selects.MatchString(use.span.File.Text[use.span.End:]) {
-					return fmt.Sprintf("%s is used as a whole at %s; see whether the output is read by its old name from there.",
+					return fmt.Sprintf("%s is used as a whole at %s; the old name may still be read from there.",
 						model.Quote(r.Name), authoring.LineName(m.path, use.span))
 				}
 			}

@@ -77,7 +77,7 @@ func (s scope) iterator(name string, forEach *syntax.Pair) meaning {
 	item := func() object { return s.objectOf(forEach.Value).item() }
 	entry := having(setOf(
 		meaning{name: "key", kind: answer.Attribute, declared: forEach.Key, doc: says("The key of the entry.")},
-		meaning{name: "value", kind: answer.Attribute, declared: forEach.Key, doc: says("The value of the entry."), object: item},
+		meaning{name: "value", kind: answer.Attribute, declared: forEach.Key, doc: says("Its value."), object: item},
 	))
 	return s.boundName(name, forEach.Key, "Each entry of `for_each`.", func() object { return entry })
 }
@@ -128,7 +128,8 @@ func functions() nameSet {
 				return nil
 			}
 			doc := markdown.Paragraphs(markdown.Heading("function", function.Usage, ""), markdown.Escape(function.Doc))
-			return &meaning{name: name, kind: answer.Function, detail: function.Usage, doc: says(doc), snippet: says(name + "($1)")}
+			call := says(name + "($1)")
+			return &meaning{name: name, kind: answer.Function, detail: function.Usage, doc: says(doc), snippet: call}
 		},
 	}
 }
@@ -137,7 +138,8 @@ func functions() nameSet {
 func typeNames() nameSet {
 	var all []meaning
 	for _, snippet := range []string{
-		"string", "number", "bool", "any", "list($1)", "set($1)", "map($1)", "object({\n\t$1\n})", "tuple([$1])", "optional($1)",
+		"string", "number", "bool", "any",
+		"list($1)", "set($1)", "map($1)", "object({\n\t$1\n})", "tuple([$1])", "optional($1)",
 	} {
 		name, _, _ := strings.Cut(snippet, "(")
 		all = append(all, meaning{name: name, kind: answer.Type, snippet: says(snippet)})

@@ -53,7 +53,8 @@ func (a *assistant) Symbols(path string) (symbols []answer.Symbol) {
 		if alias := block.Body.Get("alias"); block.Type == "provider" && isText(alias) {
 			labels = append(labels, alias.Text)
 		}
-		found := symbolAt(form.prefix+strings.Join(labels, "."), form.kind, block.Labels[len(block.Labels)-1].Span, block.Body.Span)
+		name := block.Labels[len(block.Labels)-1]
+		found := symbolAt(form.prefix+strings.Join(labels, "."), form.kind, name.Span, block.Body.Span)
 		if !isJSON(path) {
 			found.Extent.Start = authoring.Locate(block.TypeSpan).Start
 		}

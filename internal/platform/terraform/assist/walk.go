@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"stack-lint/internal/platform/terraform/config"
+	"stack-lint/internal/platform/terraform/evaluate"
 	"stack-lint/internal/platform/terraform/reader"
 	"stack-lint/internal/source"
 	"stack-lint/internal/syntax"
@@ -150,11 +151,15 @@ func (w *walker) topBlock(s scope, block hcl.BlockOf) {
 		b.place = b.owner.place
 		label(0, asLabel, func() nameSet { return s.typesOf(mode, block.Body) })
 		if mode != config.Provider {
-			label(1, asDeclaration, func() nameSet { return s.blocks(symbol{address: b.owner.address()}.prefix(), s.instancesOf) })
+			prefix := evaluate.TypeName(b.owner.Block) + "."
+			label(1, asDeclaration, func() nameSet { return s.blocks(prefix, s.instancesOf) })
 		}
 	case block.Type == "module":
 		b.readers = sync.OnceValue(func() []*module {
-			return slices.DeleteFunc([]*module{s.callee(block.Labels[0].Text, block.Body)}, func(m *module) bool { return m == nil })
+			if callee := s.callee(block.Labels[0].Text, block.Body); callee != nil {
+				return []*module{callee}
+			}
+			return nil
 		})
 		label(0, asDeclaration, func() nameSet { return s.blocks("module.", s.instancesOf) })
 	case block.Type == "variable":

@@ -31,7 +31,8 @@ func (a *assistant) WaysOut(loss authoring.Loss) (escapes []authoring.Escape) {
 		}
 	}
 	if len(escapes) > 1 {
-		together.Title = fmt.Sprintf("Add ignore_changes to %d resources, so that what exists keeps its old values", len(escapes))
+		together.Title = fmt.Sprintf("Add ignore_changes to %d resources, so that what exists keeps its old values",
+			len(escapes))
 		escapes = slices.Insert(escapes, 0, together)
 	}
 	return append(escapes, a.forget(loss)...)
@@ -43,7 +44,8 @@ func forcingArguments(changes []plan.Change) (names []string) {
 	for _, change := range changes {
 		for _, reason := range change.Reasons {
 			name, _, _ := strings.Cut(strings.ReplaceAll(reason.Property, "[", "."), ".")
-			if reason.Forces && reason.Old != reason.New && change.Action != plan.Delete && hcl.IsName(name) && !slices.Contains(names, name) {
+			isEdited := reason.Forces && reason.Old != reason.New && change.Action != plan.Delete
+			if isEdited && hcl.IsName(name) && !slices.Contains(names, name) {
 				names = append(names, name)
 			}
 		}
