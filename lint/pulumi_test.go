@@ -66,3 +66,8 @@ func TestThePulumiExampleInTheManualIsTrue(t *testing.T) {
 	p.write("Pulumi.yaml", strings.Replace(program, "logs", "audit", 1))
 	p.run().expect(0, example(t, "docs/pulumi.md", "text\n"))
 }
+
+func TestAStacksFileIsNoProgram(t *testing.T) {
+	p := checkout(t, pulumiProgram+"  shop:key:\n    secure: c2VjcmV0\n")
+	p.run("plan", "Pulumi.prod.yaml").expect(1, "this is a stack's file", "pass this file with -e").lacks("needs a", "c2VjcmV0")
+}

@@ -64,7 +64,10 @@ func (Reader) Module(unit string, files load.Files) (*model.Module, error) {
 		project: &Project{Root: filepath.Dir(unit), Folder: filepath.Dir(unit), DefaultProviders: map[string]string{}},
 	}
 	r.module.Details = r.project
-	if r.isReadable(doc) {
+	if StackName(unit) != "" && doc.Root.Get("runtime") == nil {
+		r.errorf(model.RuleStructure, doc.File.Line(1),
+			"this is a stack's file; name the project's Pulumi.yaml, and pass this file with -e")
+	} else if r.isReadable(doc) {
 		r.readProject(doc.Root, files)
 		r.resolveReferences()
 	}
