@@ -22,20 +22,22 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import corpus
 import measuring
 from measuring import git, heading, row
 
+PULUMI_FILES = ("*Pulumi.yaml", "*Pulumi.*.yaml", "*Main.yaml", "*Main.json")
 # The files that may be templates or environments, each with a pattern of a line that shows that one is.
+# For Pulumi's, that line is in the project's file.
 MARKED_FILES = {
     ("*.yaml", "*.yml", "*.json", "*.template", "*.hot", "*.env"): (
         r'^[ {]*"?(heat_template_version|HeatTemplateFormatVersion|AWSTemplateFormatVersion|resource_registry|parameter_defaults)"? *:'
     ),
     ("*.tf", "*.tofu", "*.tfvars", "*.tf.json", "*.tfvars.json"): ".",
-    ("*Pulumi.yaml",): "^(runtime| +name): *yaml",
+    PULUMI_FILES: "^(runtime| +name): *yaml",
 }
 
 
@@ -54,7 +56,10 @@ def edits_template(clone: Path, commit: str) -> bool:
     """Say whether a commit adds or edits a template or an environment."""
     for patterns, mark in MARKED_FILES.items():
         listed = git(clone, "diff-tree", "-r", "-z", "--name-only", "--diff-filter=AM", f"{commit}^", commit, "--", *patterns)
-        paths = [f":(literal){path}" for path in listed.split("\0") if path]
+        files = [PurePosixPath(path) for path in listed.split("\0") if path]
+        if patterns == PULUMI_FILES:
+            files = [folder / "Pulumi.yaml" for file in files for folder in file.parents]
+        paths = [f":(literal){file}" for file in files]
         if paths and git(clone, "grep", "-l", "-E", mark, commit, "--", *paths, statuses=(0, 1)):
             return True
     return False
