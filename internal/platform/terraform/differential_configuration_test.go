@@ -19,15 +19,43 @@ const editsOfEach = 5
 func generateTrials(seed uint64, count int) (trials []trial) {
 	for number := range uint64(count) {
 		for variant := range uint64(editsOfEach) {
+			old := newConfiguration(rand.New(rand.NewPCG(seed, number)))
 			c := newConfiguration(rand.New(rand.NewPCG(seed, number)))
-			before := c.files()
 			c.random = rand.New(rand.NewPCG(seed, number<<8|variant|1<<63))
 			names := c.edit()
 			id := fmt.Sprintf("%d/%d/%d (%s)", seed, number, variant, strings.Join(names, ", "))
-			trials = append(trials, trial{ID: id, Template: ".", Before: before, After: c.files()})
+			told := trial{ID: id, Template: ".", Before: old.files(), After: c.files()}
+			hideUneditedValues(old, c)
+			told.blind = &trial{ID: id, Template: ".", Before: old.files(), After: c.files()}
+			trials = append(trials, told)
 		}
 	}
 	return trials
+}
+
+// hideUneditedValues takes away the value of each variable of the root that has the same in both versions.
+func hideUneditedValues(before, after *configuration) {
+	for i := range before.root().variables {
+		was, is := &before.root().variables[i], &after.root().variables[i]
+		if before.valueOf(was) == after.valueOf(is) {
+			before.hide(was)
+			after.hide(is)
+		}
+	}
+}
+
+func (c *configuration) root() *module { return c.modules[len(c.modules)-1] }
+
+func (c *configuration) valueOf(v *variable) string {
+	if at := slices.IndexFunc(c.values, func(a argument) bool { return a.name == v.name }); at >= 0 {
+		return c.values[at].value()
+	}
+	return v.fallback()
+}
+
+func (c *configuration) hide(v *variable) {
+	v.fallback = nil
+	c.values = slices.DeleteFunc(c.values, func(a argument) bool { return a.name == v.name })
 }
 
 type configuration struct {
@@ -323,7 +351,11 @@ func (c *configuration) files() map[string]string {
 			files[path.Join(m.folder, "versions.tf")] = requireOpenStack
 		}
 		for _, v := range m.variables {
-			files[main] += fmt.Sprintf("variable %q {\n  type = %s\n  default = %s\n}\n", v.name, v.kind, v.fallback())
+			files[main] += fmt.Sprintf("variable %q {\n  type = %s\n", v.name, v.kind)
+			if v.fallback != nil {
+				files[main] += "  default = " + v.fallback() + "\n"
+			}
+			files[main] += "}\n"
 		}
 		for _, l := range m.locals {
 			files[main] += fmt.Sprintf("locals {\n  %s = %s\n}\n", l.name, l.value())

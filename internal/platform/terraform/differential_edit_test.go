@@ -159,7 +159,7 @@ func respellArgument(c *configuration, _ *module, b *block) {
 
 // toggleValue gives a variable of the root a value in terraform.tfvars, or leaves it to its default.
 func toggleValue(c *configuration, _ *module, _ *block) {
-	v := pick(c, c.modules[len(c.modules)-1].variables...)
+	v := pick(c, c.root().variables...)
 	if at := slices.IndexFunc(c.values, func(a argument) bool { return a.name == v.name }); at >= 0 {
 		c.values = slices.Delete(c.values, at, at+1)
 	} else {

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -46,6 +47,9 @@ type trial struct {
 	Rejected   string            `json:"rejected,omitempty"`
 	Error      string            `json:"error,omitempty"`
 	AskedCloud bool              `json:"asked_cloud,omitempty"`
+
+	// blind is the same edit without the values of the variables that it leaves alone, as in a module for others to call.
+	blind *trial
 }
 
 type grade string
@@ -71,6 +75,11 @@ func TestOpenTofuAgrees(t *testing.T) {
 		for _, action := range c.Expect {
 			actions[action]++
 		}
+		if result != unjudged && c.Rejected == "" {
+			if faults := c.contradictions(); faults != nil {
+				t.Errorf("%s is wrong without its values:\n%s\n%s", c.ID, strings.Join(faults, "\n"), c.blind.archive())
+			}
+		}
 		switch result {
 		case wrong:
 			t.Errorf("%s is wrong:\n%s\n%s", c.ID, strings.Join(remarks, "\n"), c.archive())
@@ -92,7 +101,7 @@ func TestOpenTofuAgrees(t *testing.T) {
 func TestUneditedConfigurationHasNoChanges(t *testing.T) {
 	for _, c := range generateTrials(*seed, *configurations) {
 		c.After = c.Before
-		if result := c.analyse(); len(result.Plan.Changes) > 0 {
+		if result := c.analyse(true); len(result.Plan.Changes) > 0 {
 			t.Errorf("%s changes %s\n%s", c.ID, result.Plan.Changes[0].Address, c.archive())
 		}
 	}
@@ -129,6 +138,7 @@ func withVerdicts(t *testing.T, trials []trial) []trial {
 		if !isKnown {
 			t.Fatalf("the oracle passed over %s", c.ID)
 		}
+		verdict.blind = c.blind
 		judged[i] = verdict
 	}
 	return judged
@@ -152,7 +162,8 @@ func readVerdicts(t *testing.T, path string) map[string]trial {
 
 func (c trial) key() string { return fmt.Sprint(c.ID, c.Before, c.After) }
 
-func (c trial) analyse() *stack.Result {
+// analyse plans a trial. Unless it is stated, a variable may have any value that no file gives it.
+func (c trial) analyse(isStated bool) *stack.Result {
 	root, _ := filepath.Abs("/case")
 	version := func(texts map[string]string) stack.Version {
 		files := source.Memory{}
@@ -162,7 +173,7 @@ func (c trial) analyse() *stack.Result {
 		return stack.Version{Files: files, Template: root}
 	}
 	return stack.Run(stack.Request{
-		Platform: terraform.Platform(), Old: new(version(c.Before)), New: version(c.After), Stated: true, Unedited: true,
+		Platform: terraform.Platform(), Old: new(version(c.Before)), New: version(c.After), Stated: isStated, Unedited: true,
 	})
 }
 
@@ -177,7 +188,7 @@ func (c trial) grade() (grade, []string) {
 		// The order of the apply is not modelled, and it depends on what the state remembers.
 		return unjudged, []string{c.Rejected}
 	}
-	result := c.analyse()
+	result := c.analyse(true)
 	isRefused := slices.Contains(slices.Collect(maps.Values(c.Expect)), "forbidden")
 	switch {
 	case c.Rejected != "" && result.Plan.Rejected:
@@ -212,6 +223,36 @@ func (c trial) grade() (grade, []string) {
 		}
 	}
 	return worst, remarks
+}
+
+// contradictions lists where the plan that is made without the values cannot be true of the values that OpenTofu had.
+func (c trial) contradictions() (faults []string) {
+	result := c.blind.analyse(false)
+	isLoss := func(action string) bool { return action == "replace" || action == "delete" || action == "forbidden" }
+	isProtected := func(change plan.Change) bool { return change.Protected }
+	if result.Plan.Base == plan.Broken || result.Plan.Rejected && !slices.ContainsFunc(result.Plan.Changes, isProtected) {
+		return append(errorsOf(result), "a false alarm: OpenTofu accepts both versions")
+	}
+	for _, address := range slices.Sorted(maps.Keys(c.Expect)) {
+		theirs := c.Expect[address]
+		warns := func(change plan.Change) bool {
+			return (isLoss(change.Action.String()) || change.Action == plan.MayReplace) && standsFor(change.Address, address)
+		}
+		isCertain := func(change plan.Change) bool { return change.Address == address && isLoss(change.Action.String()) }
+		switch {
+		case isLoss(theirs) && !slices.ContainsFunc(slices.Concat(result.Plan.Changes, result.Plan.Elsewhere), warns):
+			faults = append(faults, fmt.Sprintf("%s: we say nothing of a loss, and OpenTofu %s", address, theirs))
+		case (theirs == "none" || theirs == "update") && slices.ContainsFunc(result.Plan.Changes, isCertain):
+			faults = append(faults, fmt.Sprintf("%s: we say that it is surely lost, and OpenTofu %s", address, theirs))
+		}
+	}
+	return faults
+}
+
+// standsFor reports whether an address of ours, in which [*] is any instance, covers one of OpenTofu's.
+func standsFor(ours, theirs string) bool {
+	pattern := strings.ReplaceAll(regexp.QuoteMeta(ours), `\[\*\]`, `\[.*?\]`)
+	return regexp.MustCompile("^" + pattern + "$").MatchString(theirs)
 }
 
 func errorsOf(result *stack.Result) (messages []string) {
