@@ -124,7 +124,8 @@ var forms = map[kind][]string{
 		`{ for i, w in %L : "k${i}" => w }`, `{ for k, w in %M : k => upper(w) if k != "c" }`, `tomap(%M)`,
 		`zipmap(["a", "b"], [%T, %T])`,
 	},
-	anyKind: {`%T`, `%T`, `%L`, `%M`, `%N`, `[%T, %N]`, `toset(%L)`, `{ name = %T, items = %L }`, `(%B ? %T : null)`},
+	// A null of a type is left out: dropping one updates terraform_data, and our nulls have no type.
+	anyKind: {`%T`, `%T`, `%L`, `%M`, `%N`, `[%T, %N]`, `toset(%L)`, `{ name = %T, items = %L }`, `(%B ? %T : "")`},
 }
 
 var operands = map[byte]kind{'T': text, 'N': number, 'B': boolean, 'L': list, 'M': mapping}

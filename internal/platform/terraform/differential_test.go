@@ -236,7 +236,9 @@ func (c trial) contradictions() (faults []string) {
 	for _, address := range slices.Sorted(maps.Keys(c.Expect)) {
 		theirs := c.Expect[address]
 		warns := func(change plan.Change) bool {
-			return (isLoss(change.Action.String()) || change.Action == plan.MayReplace) && standsFor(change.Address, address)
+			// Instances whose keys are of another kind than before stay under their old address, even if the block is moved.
+			isIt := standsFor(change.Address, address) || change.RenamedTo != "" && standsFor(change.RenamedTo, address)
+			return isIt && (isLoss(change.Action.String()) || change.Action == plan.MayReplace)
 		}
 		isCertain := func(change plan.Change) bool { return change.Address == address && isLoss(change.Action.String()) }
 		switch {

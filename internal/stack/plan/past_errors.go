@@ -15,6 +15,12 @@ func PastErrors(updates Updates) Updates { return pastErrors{updates} }
 
 type pastErrors struct{ Updates }
 
+// LooksPastErrors reports whether the plan is made under [PastErrors].
+func (v *Verdict) LooksPastErrors() bool {
+	_, isPast := v.planner.updates.(pastErrors)
+	return isPast
+}
+
 // Amend implements Updates.
 func (u pastErrors) Amend(v *Verdict) {
 	if v.Compared {

@@ -1,6 +1,8 @@
 package provider
 
 import (
+	"slices"
+
 	"stack-lint/internal/types/rule"
 	"stack-lint/internal/types/rule/edit"
 )
@@ -11,6 +13,10 @@ func addEverydayEdits(t updateTable) {
 	for name, arguments := range alwaysInPlace {
 		t.add(name, edit.On(arguments, edit.InPlace))
 	}
+	addsValue := edit.Not(onlyAddsNulls)
+	t.add("null_resource", replacedWhen("triggers", "cannot be updated in place", addsValue))
+	t.add(`random_id random_integer random_password random_pet random_shuffle random_string
+		random_uuid random_uuid4 random_uuid7`, replacedWhen("keepers", "cannot be updated in place", addsValue))
 	t.add("aws_wafv2_web_acl", edit.On("name name_prefix scope", edit.Replaced))
 	// A value that moves to or from the write-only argument may stay the same.
 	t.add("aws_secretsmanager_secret_version", edit.On("secret_string", edit.Replaced.When(edit.StaysSet), edit.Undecided))
@@ -36,4 +42,25 @@ var alwaysInPlace = map[string]string{
 	"google_dns_managed_zone": `
 		cloud_logging_config description dnssec_config force_destroy forwarding_config labels peering_config
 		private_visibility_config`,
+}
+
+// onlyAddsNulls holds if a map differs in nothing but new keys whose values are null, or goes between empty and unset.
+func onlyAddsNulls(e edit.Edit) rule.Tally {
+	before, _ := e.Before().(map[string]any)
+	after, _ := e.After().(map[string]any)
+	if edit.IsUnknown(e.Before()) || edit.IsUnknown(e.After()) {
+		return rule.No
+	}
+	for key := range before {
+		if _, stays := after[key]; !stays {
+			return rule.No
+		}
+	}
+	for key, v := range after {
+		_, existed := before[key]
+		if !existed && v != nil || existed && rule.Changed(e.Change, append(slices.Clip(e.Path), key)...) != rule.No {
+			return rule.No
+		}
+	}
+	return rule.Yes
 }

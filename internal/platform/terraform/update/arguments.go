@@ -3,10 +3,15 @@ package update
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
+	"strconv"
 
 	"stack-lint/internal/model"
+	"stack-lint/internal/moreslices"
+	"stack-lint/internal/platform/terraform/evaluate"
 	"stack-lint/internal/platform/terraform/provider"
+	spelling "stack-lint/internal/spell"
 	"stack-lint/internal/stack/eval"
 	"stack-lint/internal/stack/plan"
 	"stack-lint/internal/types/rule/edit"
@@ -18,7 +23,7 @@ import (
 
 // Postpone leaves out the differences that make no change, and marks those that only the state could decide.
 func (Updates) Postpone(v *plan.Verdict, differences []value.Difference) (kept []value.Difference) {
-	for _, d := range differences {
+	for _, d := range withoutMistakes(v, differences) {
 		if counted, counts := count(v, d); counts {
 			kept = append(kept, counted)
 		}
@@ -97,12 +102,61 @@ func isUnknownArgument(t *schema.Type, path []string) bool {
 	return false
 }
 
+// withoutMistakes leaves out each new argument that the provider surely lacks, and the removal of the one that it is a
+// slip for. That has its error, and no such edit is ever applied.
+func withoutMistakes(v *plan.Verdict, differences []value.Difference) []value.Difference {
+	var mistaken [][]string
+	for _, d := range differences {
+		if d.Before != nil || v.After.Opaque() || v.LooksPastErrors() ||
+			!isUnknownArgument(v.After.Type(), d.Path) || !evaluate.TypeOf(v.After).Lacks(d.Path...) {
+			continue
+		}
+		mistaken = append(mistaken, d.Path)
+		above := d.Path[:len(d.Path)-1]
+		if block := propertyAt(v.After.Type(), above); block != nil {
+			meant := append(slices.Clone(above), spelling.Nearest(d.Path[len(above)], maps.Keys(block.Fields)))
+			if v.After.Written().Select(moreslices.Map(meant, stepOf)...).Missing() {
+				mistaken = append(mistaken, meant)
+			}
+		}
+	}
+	if mistaken == nil {
+		return differences
+	}
+	return moreslices.Filter(differences, func(d value.Difference) bool {
+		return !slices.ContainsFunc(mistaken, func(path []string) bool { return edit.HasPrefix(d.Path, path) })
+	})
+}
+
+// stepOf turns a step of a path into the key or the index that it stands for.
+func stepOf(step string) *value.Value {
+	if index, err := strconv.ParseInt(step, 10, 64); err == nil {
+		return value.NewInt(index)
+	}
+	return value.NewString(step)
+}
+
+// amendSensitivity adds the update that only tells the state which arguments are sensitive. It fires triggers too.
+func amendSensitivity(v *plan.Verdict) {
+	if v.Action != plan.None || v.After.Opaque() || v.After.Definition.Unmanaged {
+		return
+	}
+	for _, field := range v.After.Planned().Fields {
+		d := value.Difference{Path: []string{field.Name}, Before: v.Before.Properties().Get(field.Name), After: field.Value}
+		if !d.Before.Missing() && d.Before.Known() && d.After.Known() && d.Before.HoldsSecret() != d.After.HoldsSecret() {
+			c := v.DifferenceCause(d, schema.Impact{Effect: schema.InPlace})
+			c.Message = field.Name + " keeps its value, but the state records whether it is sensitive"
+			v.Add(c)
+		}
+	}
+}
+
 // amendUnknownArguments deals with an argument that the provider may have in another release than the catalogue's.
 func amendUnknownArguments(v *plan.Verdict) {
 	if v.After.Opaque() || v.Action == plan.None {
 		return
 	}
-	for _, d := range v.Differences() {
+	for _, d := range withoutMistakes(v, v.Differences()) {
 		if isUnknownArgument(v.After.Type(), d.Path) {
 			impact := schema.Impact{Effect: schema.MayReplace, Reason: "is not in our release of the provider"}
 			v.Drop(func(c plan.Cause) bool {

@@ -37,8 +37,10 @@ func amendCall(v *plan.Verdict) {
 	}
 }
 
-func isLocal(call *eval.Resource) bool {
-	source := strings.ReplaceAll(call.Resolution().Target.Str, `\`, "/")
+func isLocal(call *eval.Resource) bool { return isLocalSource(call.Resolution().Target.Str) }
+
+func isLocalSource(source string) bool {
+	source = strings.ReplaceAll(source, `\`, "/")
 	return strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../")
 }
 

@@ -81,7 +81,8 @@ func moduleAt(top *eval.Stack, calls model.Address) *model.Module {
 	s, module := top, top.Template
 	for _, step := range calls {
 		if s == nil {
-			return nil
+			module = calledModule(top, module, step.Name)
+			continue
 		}
 		instances := plan.InstancesOf(s, step.Name)
 		if len(instances) == 0 {
@@ -91,6 +92,22 @@ func moduleAt(top *eval.Stack, calls model.Address) *model.Module {
 		s = instances[0].Child()
 	}
 	return module
+}
+
+// calledModule returns the local module that another calls, or nil. It is for a caller that has no instance to ask.
+func calledModule(top *eval.Stack, caller *model.Module, name string) *model.Module {
+	if caller == nil || caller.Resources.Get(name) == nil {
+		return nil
+	}
+	source := config.BlockOf(caller.Resources.Get(name)).Source
+	if source == nil || !source.Const.Is(value.String) || !isLocalSource(source.Const.Str) {
+		return nil
+	}
+	folder := filepath.Join(config.ModuleOf(caller).Dir, filepath.FromSlash(source.Const.Str))
+	if module, err := top.Files.Template(folder); err == nil {
+		return module
+	}
+	return nil
 }
 
 // definitionAt returns the block of an address, whatever its keys, or nil.

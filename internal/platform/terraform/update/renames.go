@@ -88,6 +88,8 @@ func explainRenames(renames []rename) {
 			c.Message += "; a moved block would not spare it, as " + argument + " changes too"
 			continue
 		}
+		// Unknown numbers and unknown names are spelt alike.
+		keepKeys = keepKeys && repeatWord(r.Before) == repeatWord(r.RenamedTo())
 		keepKeys = keepKeys && r.from.Last().Key == r.to.Last().Key && !slices.Equal(r.from, r.to)
 		moves = append(moves, r)
 	}

@@ -86,6 +86,7 @@ func (Updates) Amend(v *plan.Verdict) {
 		amendUnknownArguments(v)
 		amendRetypedValues(v)
 		amendProvider(v)
+		amendSensitivity(v)
 		explainPinned(v)
 		noteUpgrade(v)
 		warnOfRefusals(v)
