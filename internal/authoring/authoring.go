@@ -71,7 +71,9 @@ type Project struct {
 	// Stacks returns the stacks that a file is part of. That takes a check of them, which is usually cached. For
 	// completion and signatures they are those of the last check, and have neither Files nor an Old version.
 	Stacks func(path string) []stack.Request
-	// OldVersions returns a loader of the old version for each of those stacks that has one, and Secrets the places whose
+	// LastStacks returns those of the file's last check, in that short form, and is quick even just after an edit.
+	LastStacks func(path string) []stack.Request
+	// OldVersions returns a loader of the old version for each of its stacks that has one, and Secrets the places whose
 	// text none of them may show. Both always take a check.
 	OldVersions func(path string) []*load.Loader
 	Secrets     func(path string) []source.Span

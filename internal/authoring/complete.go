@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"stack-lint/internal/authoring/answer"
 	"stack-lint/schema"
 )
 
@@ -58,17 +57,6 @@ func Rank(required, deprecated bool) int {
 		return 2
 	}
 	return 1
-}
-
-// Completion offers a field by its name. The caller adds its Doc, and a Snippet in its own syntax.
-func (f Field) Completion() answer.Completion {
-	item := answer.Completion{
-		Label: f.Name, Text: f.Name, Kind: answer.Property, Detail: TypeName(f.Property), Deprecated: f.Deprecated,
-	}
-	if f.Required {
-		item.Detail = strings.TrimSpace(item.Detail + " (required)")
-	}
-	return item
 }
 
 // AllowedValues returns the values of a property that is a boolean or has a list of allowed values.

@@ -16,7 +16,7 @@ import (
 
 // A fileContext is what the last check of a well-formed file found around it. It holds no file's text.
 //
-// It is for completion and Preview alone. To find a file's stacks means to check them, which cannot be waited for on each
+// It is for what cannot wait, such as completion. To find a file's stacks means to check them, which cannot be waited for on each
 // keystroke and fails on half-typed text; and a context that is a little out of date does a suggestion no harm.
 type fileContext struct {
 	platform *stack.Platform

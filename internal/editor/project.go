@@ -51,6 +51,13 @@ func (s *Snapshot) newProject(
 			requests, _ := s.stacksOf(ctx, path) // Check reports what is wrong
 			return slices.DeleteFunc(requests, func(r stack.Request) bool { return r.Platform != platform })
 		},
+		LastStacks: func(path string) []stack.Request {
+			if last, known := s.workspace.lastSeen.Get(path); known {
+				return last.stacks
+			}
+			requests, _ := s.stacksOf(ctx, path)
+			return requests
+		},
 		OldVersions: func(path string) (loaders []*load.Loader) {
 			requests, _ := s.stacksOf(ctx, path)
 			for _, r := range requests {

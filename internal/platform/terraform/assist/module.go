@@ -20,7 +20,7 @@ type module struct {
 	*assistant
 	*model.Module
 	dir string
-	// stacks are those that the module is part of. Finding them takes a check.
+	// stacks are those that the module is part of. They tell its providers' versions and its files of values.
 	stacks func() []stack.Request
 }
 
@@ -32,7 +32,7 @@ func (a *assistant) module(dir string) *module {
 	var m *module
 	if read, err := a.Loader.Template(dir); err == nil {
 		m = &module{assistant: a, Module: read, dir: dir}
-		m.stacks = sync.OnceValue(func() []stack.Request { return a.StacksOrSelf(m.someFile()) })
+		m.stacks = sync.OnceValue(func() []stack.Request { return a.LastStacks(m.someFile()) })
 	}
 	a.modules[dir] = m
 	return m
