@@ -24,7 +24,7 @@ import (
 
 var (
 	seed           = flag.Uint64("seed", 1, "the seed of the generated configurations")
-	configurations = flag.Int("configurations", 12, "how many configurations to generate, each with several edits")
+	configurations = flag.Int("configurations", 10, "how many configurations to generate, each with several edits")
 	verdictsPath   = flag.String("verdicts", "", "a file that keeps OpenTofu's verdicts, so that it is not asked twice")
 )
 

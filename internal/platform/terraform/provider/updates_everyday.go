@@ -2,6 +2,7 @@ package provider
 
 import (
 	"slices"
+	"strings"
 
 	"stack-lint/internal/types/rule"
 	"stack-lint/internal/types/rule/edit"
@@ -25,6 +26,9 @@ func addEverydayEdits(t updateTable) {
 		edit.ReplacedAs("cannot be updated in place for an endpoint of a resource").
 			When(edit.Now(rule.Is("/vpc_endpoint_type", "Resource"))),
 		edit.Undecided))
+	isAttachment := rule.Satisfies("", func(target string) bool { return strings.Contains(target, "/serviceAttachments/") })
+	t.add("google_compute_forwarding_rule",
+		edit.On("target", edit.Undecided.When(edit.Was(isAttachment), edit.Now(isAttachment)), edit.InPlace))
 	t.add("google_compute_forwarding_rule", replacedWhen("allow_global_access",
 		"cannot be updated in place under INTERNAL_MANAGED", edit.Now(rule.Is("/load_balancing_scheme", "INTERNAL_MANAGED"))))
 }
