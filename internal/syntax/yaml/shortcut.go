@@ -15,8 +15,8 @@ import (
 // leaves the whole text to the library. So the library still defines what a text means, and a test holds the two
 // to the same tree.
 //
-// The everyday style is an indented map with line feeds, whose values are indented or bracketed collections, scalars
-// of any style, and aliases. Values may have an anchor or a tag such as !Ref. Keys are scalars on one line.
+// The everyday style is an indented map or list with line feeds, whose values are indented or bracketed collections,
+// scalars of any style, and aliases. Values may have an anchor or a tag such as !Ref. Keys are scalars on one line.
 //
 // Its nodes have Line 0, and their offset in Column. They are good until the shortcut goes back to its pool.
 type shortcut struct {
@@ -71,7 +71,11 @@ func (s *shortcut) read(text string, start int) (root *yaml.Node) {
 		s.skipSpace()
 	}
 	n := s.newNode()
-	s.indentedMap(n)
+	if s.atDash() {
+		s.indentedList(n)
+	} else {
+		s.indentedMap(n)
+	}
 	giveUpUnless(s.at == len(text))
 	return n
 }

@@ -15,6 +15,7 @@ import (
 var everyday = []string{
 	"# top\n---\na: 1\nb:\n  c: two words  # why\n\n  d:\ne: é:x#y\n\"f\" : ~\n'g':\n  h",
 	"a:\n- 1\n-\n- - x\n  - y\n- k: v\n  l:\n  - -1\n-\n  m: n\nb:\n    - c\n",
+	"- a: 1\n  b: |\n    c\n- d\n  e\n-\n",
 	"a: one\n  two\n\n   - three\n# end\nb:\n  - x\n   y\n",
 	"a: 'it''s'\nb: \"x\\n\\\"y\\\\ \"\nc: \"one  \n  two\n\n three\"\nd: ''\n",
 	"a: |\n\n  one\n   two\t3\n    \n\n  # four\n # five\nb: |-\n x\n\nc: |+\n  y\n\nd:\n- |\n z",
