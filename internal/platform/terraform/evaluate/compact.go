@@ -2,9 +2,11 @@ package evaluate
 
 import (
 	"crypto/sha256"
+	varint "encoding/binary"
 	"encoding/hex"
-	"fmt"
+	"math"
 	"slices"
+	"strconv"
 
 	"stack-lint/internal/value"
 )
@@ -20,50 +22,93 @@ func compact(v *value.Value) *value.Value {
 	if v.Kind != value.Unknown || v.PartCount() <= mostTermParts || v.HoldsFailed() {
 		return v
 	}
-	d := digester{digests: map[*value.Value]string{}, numbers: map[string]int{}}
-	form := value.NewString(d.digest(v))
+	d := digester{digests: map[*value.Value]digest{}, numbers: map[digest]int{}}
+	d.write(v)
+	form := value.NewString(hex.EncodeToString(d.text))
 	summary := value.NewCall(v.As, "digest", append([]*value.Value{form}, d.leaves...)...).From(v)
 	summary.Term.Schema = v.Term.Schema
 	summary.Secret = v.HoldsSecret()
 	return summary
 }
 
+// A digest is the start of a SHA-256 sum.
+type digest [12]byte
+
+// A digester writes values as bytes that are the same only for values of the same form.
 type digester struct {
-	digests map[*value.Value]string
+	// text holds the unfinished form of each value on the way to the one at hand.
+	text    []byte
+	digests map[*value.Value]digest
 	// leaves are the unknowns whose values may change though they are written alike, and numbers their places there.
 	leaves  []*value.Value
-	numbers map[string]int
+	numbers map[digest]int
 }
 
-func (d *digester) digest(v *value.Value) string {
-	if known, ok := d.digests[v]; ok {
-		return known
+// longestInline is the length up to which a string is quicker to write out than to sum up and remember.
+const longestInline = 64
+
+// write adds a value to the text: a short scalar in full, and anything else as its digest.
+func (d *digester) write(v *value.Value) {
+	if v.Kind != value.Unknown && len(v.Items)+len(v.Fields) == 0 && len(v.Str) <= longestInline {
+		d.text = append(d.text, 's')
+		d.writeForm(v)
+		return
 	}
-	text := fmt.Appendf(nil, "%d %t %d %v %q", v.Kind, v.Bool, v.Int, v.Float, v.Str)
+	sum, known := d.digests[v]
+	if !known {
+		start := len(d.text)
+		d.writeForm(v)
+		whole := sha256.Sum256(d.text[start:])
+		d.text = d.text[:start]
+		sum = digest(whole[:len(sum)])
+		if v.Kind == value.Unknown && (v.Term.Op <= value.Attribute || v.Term.Fresh != value.Same) {
+			sum = d.leafDigest(v, sum)
+		}
+		d.digests[v] = sum
+	}
+	d.text = append(append(d.text, 'd'), sum[:]...)
+}
+
+// writeForm adds all that a value is made of. Whatever has no fixed length follows its length.
+func (d *digester) writeForm(v *value.Value) {
+	d.text = strconv.AppendBool(append(d.text, byte(v.Kind)), v.Bool)
+	d.text = varint.AppendVarint(d.text, v.Int)
+	d.text = varint.AppendUvarint(d.text, math.Float64bits(v.Float))
+	d.writeString(v.Str)
+	fields := v.Fields
+	if !slices.IsSortedFunc(fields, value.ByName) {
+		fields = slices.SortedFunc(slices.Values(fields), value.ByName)
+	}
+	d.writeLength(len(fields))
+	for _, field := range fields {
+		d.writeString(field.Name)
+		d.write(field.Value)
+	}
 	parts := v.Items
-	for _, field := range slices.SortedFunc(slices.Values(v.Fields), value.ByName) {
-		text = fmt.Appendf(text, "%q%s", field.Name, d.digest(field.Value))
-	}
 	if v.Kind == value.Unknown {
-		text = fmt.Appendf(text, "%d%q", v.Term.Op, v.Term.Name)
+		d.text = append(d.text, byte(v.Term.Op))
+		d.writeString(v.Term.Name)
 		parts = v.Term.Args
 	}
+	d.writeLength(len(parts))
 	for _, part := range parts {
-		text = append(text, d.digest(part)...)
+		d.write(part)
 	}
-	if v.Kind == value.Unknown && (v.Term.Op <= value.Attribute || v.Term.Fresh != value.Same) {
-		text = fmt.Appendf(nil, "leaf %d", d.number(v, string(text)))
-	}
-	sum := sha256.Sum256(text)
-	d.digests[v] = hex.EncodeToString(sum[:12])
-	return d.digests[v]
 }
 
-// number returns the place of a leaf, which its text identifies.
-func (d *digester) number(leaf *value.Value, text string) int {
-	if _, known := d.numbers[text]; !known {
-		d.numbers[text] = len(d.leaves)
+func (d *digester) writeLength(length int) { d.text = varint.AppendUvarint(d.text, uint64(length)) }
+
+func (d *digester) writeString(s string) {
+	d.writeLength(len(s))
+	d.text = append(d.text, s...)
+}
+
+// leafDigest returns what stands for a leaf, given the digest of its form: its place among the leaves.
+func (d *digester) leafDigest(leaf *value.Value, form digest) (place digest) {
+	if _, known := d.numbers[form]; !known {
+		d.numbers[form] = len(d.leaves)
 		d.leaves = append(d.leaves, leaf)
 	}
-	return d.numbers[text]
+	varint.PutUvarint(place[:], uint64(d.numbers[form]))
+	return place
 }
