@@ -27,6 +27,8 @@ type Job struct {
 	Pairing string
 	// Inferred means that nobody stated the environments, so they are a guess.
 	Inferred bool
+	// Doubtful means that the template may never be deployed with the inferred environments.
+	Doubtful bool
 	// PairedByAlias are the environments that were inferred only because they define a type that the template uses.
 	PairedByAlias []string
 

@@ -42,6 +42,7 @@ func (s *Selection) moduleJobs(m *project.Module, namedAsRoot bool) (jobs []*Job
 			stated.Environments = deployment.Environments
 			j := s.newModuleJob(stated, m, deployment.How, namedAsRoot)
 			j.Inferred = true
+			j.Doubtful = deployment.Doubtful
 			for _, path := range deployment.Environments {
 				j.namesForOthers = append(j.namesForOthers, s.Index.NamesForOthers(path, m)...)
 			}

@@ -12,7 +12,7 @@ import (
 // alternatives are all the jobs of the same template, this one too.
 func allowForGuesses(selection *job.Selection, j *job.Job, alternatives []*job.Job) []model.Diagnostic {
 	all := j.Findings()
-	if len(j.PairedByAlias) == 0 {
+	if len(j.PairedByAlias) == 0 && !j.Doubtful {
 		return all
 	}
 	kept := all[:0]
@@ -23,9 +23,13 @@ func allowForGuesses(selection *job.Selection, j *job.Job, alternatives []*job.J
 			continue
 		}
 		inEnvironment := slices.Contains(j.Environments, path)
-		if d.Severity == model.Error && dependsOnValues(&d) && !inEnvironment && someAvoid(alternatives, placeOf(&d)) {
+		mayBeOfGuess := j.Doubtful && len(d.Losses) == 0 && d.Rule != model.RuleForbiddenUpdate || dependsOnValues(&d)
+		if d.Severity == model.Error && mayBeOfGuess && !inEnvironment && someAvoid(alternatives, placeOf(&d)) {
 			d.Severity = model.Warning
 			d.Aside = "the environments were guessed, and may never be used together"
+			if j.Doubtful {
+				d.Aside = "the module has no values of its own there, and may not be deployed there"
+			}
 		}
 		kept = append(kept, d)
 	}

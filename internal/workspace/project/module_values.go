@@ -196,6 +196,7 @@ func (idx *Index) HasEnvironments(m *Module) bool { return len(idx.moduleValues(
 // common.tfvars, they are [common dev] and [common prod].
 func (idx *Index) PairModule(root *Module) (deployments []Deployment) {
 	owned := idx.moduleValues().owned[root]
+	isOwn := func(env *Entry) bool { return idx.UseOf(env) != stack.Shared }
 	// A shared environment in one of several folders, such as prod/, is a deployment itself if the root has no other there.
 	isShared := func(env *Entry) bool {
 		dir := filepath.Dir(env.File.Path)
@@ -204,7 +205,6 @@ func (idx *Index) PairModule(root *Module) (deployments []Deployment) {
 			sameName := filepath.Base(other.File.Path) == filepath.Base(env.File.Path)
 			return sameName && otherDir != dir && filepath.Dir(otherDir) == filepath.Dir(dir)
 		})
-		isOwn := func(other *Entry) bool { return idx.UseOf(other) != stack.Shared }
 		return idx.UseOf(env) == stack.Shared && (!hasSibling || slices.ContainsFunc(within(owned, dir), isOwn))
 	}
 	shared := filter(owned, isShared)
@@ -231,6 +231,7 @@ func (idx *Index) PairModule(root *Module) (deployments []Deployment) {
 	}
 	for _, group := range groups {
 		d := Deployment{How: noEnvironment}
+		d.Doubtful = len(group) > 0 && !slices.ContainsFunc(group, isOwn) && slices.ContainsFunc(owned, isOwn)
 		for _, env := range group {
 			d.Environments = append(d.Environments, env.File.Path)
 			d.How = "paired by parameters"

@@ -17,6 +17,8 @@ type Deployment struct {
 	Namesake string
 	// ForAliases are those that were taken only for the aliases that they define.
 	ForAliases []string
+	// Doubtful means that the root may well not be deployed in this way: only shared environments speak for it.
+	Doubtful bool
 	// How says what the pairing rests on.
 	How string
 }
