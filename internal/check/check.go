@@ -6,6 +6,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,10 +36,20 @@ func (c Checker) Check(ctx context.Context, paths []string) (*report.Report, err
 
 // Plan checks a template as a root, and only that.
 func (c Checker) Plan(ctx context.Context, template string) (*report.Report, error) {
+	template = c.templateAt(template)
 	if c.isPlainFolder(template) {
 		return nil, fmt.Errorf("%s is a folder; a plan is for one template, or with none for all that the change touches", template)
 	}
 	return c.report(ctx, job.ForPlan, []string{template})
+}
+
+// templateAt returns the file that stands for a named folder, as a project's file does, or else the name as it is.
+func (c Checker) templateAt(name string) string {
+	if !c.isPlainFolder(name) {
+		return name
+	}
+	path, _ := c.Snapshot.TemplateNamedIn(c.Snapshot.Workspace.Absolute(name))
+	return cmp.Or(path, name)
 }
 
 // isPlainFolder reports whether a path is a folder that is no module.

@@ -16,6 +16,7 @@ import (
 // Graph draws a root template's stack with the edit and its losses marked. It also returns the report that Plan gives.
 func (c Checker) Graph(ctx context.Context, template string) (*graph.Picture, *report.Report, error) {
 	w := c.Snapshot.Workspace
+	template = c.templateAt(template)
 	if c.isPlainFolder(template) {
 		return nil, nil, fmt.Errorf("%s is a folder; a graph is of one template", template)
 	}

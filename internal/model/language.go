@@ -133,8 +133,7 @@ type Language struct {
 	// OtherParameterType returns a type that is not in the table, or nil. It may itself be nil.
 	OtherParameterType func(name string) *ParameterType
 
-	// ParameterNoun is what messages call a parameter, if the language has another word for it.
-	ParameterNoun string
+	Nouns Nouns
 
 	// Constraints reads a parameter's constraints.
 	Constraints func(p *Parameter, report func(Diagnostic)) []Constraint

@@ -10,14 +10,18 @@ import (
 )
 
 // Types returns the resource types of a template in Options.Dir, for the platform that the options or the
-// configuration name, or else the default one. A faulty schema file gives a *ConfigError.
+// configuration name, or else that of the folder, or else the default one.
+// A faulty schema file gives a *ConfigError.
 func (s *Snapshot) Types() (schema.Provider, error) {
 	options := s.Workspace.Options
 	config, err := s.ConfigIn(options.Dir)
 	if err != nil {
 		return nil, err
 	}
-	target := PlatformOrDefault(cmp.Or(options.Platform, config.Platform))
+	target := platform.Named(cmp.Or(options.Platform, config.Platform))
+	if target == nil {
+		target = cmp.Or(s.platformOfFolder(options.Dir), PlatformOrDefault(""))
+	}
 	types, faults := s.CustomTypes(target, options.Dir)
 	for _, fault := range faults {
 		if fault.Severity == model.Error {

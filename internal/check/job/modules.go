@@ -111,9 +111,16 @@ func (s *Selection) checkNamedForModules(path string) error {
 	if s.Purpose == ForPlan && e.InFolder() {
 		return fmt.Errorf("%s holds values; name the folder of its module, and pass it with -e", s.relative(path))
 	}
+	isSaved := s.snapshot().Exists(path) && !s.snapshot().IsOnlyUnsaved(path)
+	if s.Purpose == ForPlan && isSaved && (e == nil || e.Kind == sniff.Other) {
+		if around := s.Index.ScopedTemplates([]string{path}); len(around) == 1 {
+			const format = "%s is not a template by itself; did you mean %s?"
+			return fmt.Errorf(format, s.relative(path), s.relative(around[0].File.Path))
+		}
+	}
 	stated := platform.Named(s.options().Platform)
 	if stated != nil && stated.Folders != nil && e == nil && s.snapshot().IsOnlyUnsaved(path) {
-		const format = "%s knows its files by their names, so %s needs that of a module's file"
+		const format = "%s knows its files by their names, so %s needs that of a module's file; give it with --stdin-filename"
 		return fmt.Errorf(format, stated.Title, s.relative(path))
 	}
 	return nil

@@ -23,7 +23,7 @@ func (u updates) Wording() *plan.Wording {
 	wording := *u.Defaults.Wording()
 	wording.Gone = "it is no longer in the program"
 	wording.Fails = ", so the update will fail"
-	wording.Hops = model.HopWords{value.ReadParameter: "config key %s is read here"}
+	wording.Hops = program.Language().Nouns.HopWords()
 	return &wording
 }
 

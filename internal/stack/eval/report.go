@@ -39,7 +39,7 @@ func (f *frame) reportAndGrade(fault model.Fault) bool {
 		// A fault of a pattern is one of each member, and is reported for a real one.
 		return d.Severity == model.Error
 	}
-	d = place(d, fault.Value, fault.OfDeclaredType())
+	d = place(d, fault.Value, fault.OfDeclaredType(), f.stack.Template.Nouns())
 	if f.resource != nil {
 		d.Address = f.resource.Address
 	}
@@ -90,7 +90,7 @@ func (f *frame) shapedByCondition(d model.Diagnostic, v *value.Value) (shaped bo
 
 // place shows a fault where its value was written, with the way that it travelled. If the value's
 // declared type is at fault, it is shown where the value is read.
-func place(d model.Diagnostic, v *value.Value, ofType bool) model.Diagnostic {
+func place(d model.Diagnostic, v *value.Value, ofType bool, nouns model.Nouns) model.Diagnostic {
 	if v == nil {
 		return d
 	}
@@ -111,6 +111,6 @@ func place(d model.Diagnostic, v *value.Value, ofType bool) model.Diagnostic {
 			hops = hops[:cut]
 		}
 	}
-	d.Related = append(model.Way(hops), d.Related...)
+	d.Related = append(nouns.HopWords().Way(hops), d.Related...)
 	return d
 }

@@ -33,7 +33,7 @@ func (p *pass) checkUnusedParameters(t *model.Module) {
 	for _, parameter := range t.Parameters.All {
 		if !used[parameter.Name] && parameter.Type != nil {
 			d := model.Errorf(model.RuleUnusedParameter, parameter.Key,
-				"%s %s is never read", t.ParameterNoun(), model.Quote(parameter.Name))
+				"%s %s is never read", t.Nouns().Parameter, model.Quote(parameter.Name))
 			p.report(d.As(model.Info))
 		}
 	}

@@ -34,6 +34,8 @@ type Process struct {
 // app is the state of one run. Commands do their input and output through it, so that runs can go side by side.
 type app struct {
 	Process
+	// args is the command line as it was typed.
+	args  []string
 	flags flags
 	// deployed is the stack that --base-stack names, once it has been read.
 	deployed *engine.DeployedStack
@@ -47,7 +49,7 @@ var errFindings = errors.New("there are findings")
 // Run runs the command line and returns the exit status: 0 for a pass, 1 if a finding reaches --fail-on, and 2 for
 // any error, which it prints on one line.
 func Run(ctx context.Context, args []string, process Process) int {
-	a := &app{Process: process}
+	a := &app{Process: process, args: args}
 	err := a.fillDefaults()
 	if err == nil {
 		root := a.rootCommand()
@@ -128,6 +130,10 @@ check could not be made.`
 	root.SetOut(a.Stdout)
 	root.SetErr(a.Stderr)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		if name := longFlagWithOneDash(cmd, a.args); name != "" {
+			// The parser's own message would repeat the value, which may be a secret.
+			return fmt.Errorf("the flag -%s takes two dashes: --%s", name, name)
+		}
 		return fmt.Errorf("%w; see \"%s --help\"", err, cmd.CommandPath())
 	})
 	root.AddCommand(a.checkCommand(), a.planCommand(), a.graphCommand(), a.rulesCommand(), a.schemaCommand())
@@ -140,6 +146,18 @@ check could not be made.`
 		requireSubcommand(completion)
 	}
 	return root
+}
+
+// longFlagWithOneDash returns the name of a long flag that is written as Terraform writes its own, or "".
+func longFlagWithOneDash(cmd *cobra.Command, args []string) string {
+	for _, arg := range args {
+		written, _, _ := strings.Cut(arg, "=")
+		name, hasDash := strings.CutPrefix(written, "-")
+		if hasDash && cmd.Flags().Lookup(name) != nil {
+			return name
+		}
+	}
+	return ""
 }
 
 // checkOrSuggest runs check when no command is named. If that fails and the first path does not exist, the path may

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -15,14 +16,21 @@ import (
 // baseStackIsOnAWS reports whether --base-stack names a CloudFormation stack. Unless a flag says that it is Heat's, the
 // template decides. If AWS's templates are among several stacks, that is an error before any cloud is asked.
 func (a *app) baseStackIsOnAWS(cmd *cobra.Command, options engine.Options) (bool, error) {
-	if f := &a.flags; f.cloud.Cloud != "" || f.cloud.Endpoint != "" || f.platform == "heat" {
-		return false, nil
-	}
+	f := &a.flags
+	isHeats := f.cloud.Cloud != "" || f.cloud.Endpoint != "" || f.platform == "heat"
 	report, err := a.validate(cmd, options)
 	if err != nil {
+		if isHeats {
+			return false, nil // the real run says it again, if the deployed stack does not mend it
+		}
 		return false, err
 	}
-	if !slices.ContainsFunc(report.Stacks, func(s engine.Stack) bool { return s.Platform == "aws" }) {
+	isInACloud := func(s engine.Stack) bool { return s.Platform == "heat" || s.Platform == "aws" }
+	if len(report.Stacks) > 0 && !slices.ContainsFunc(report.Stacks, isInACloud) {
+		return false, errors.New("--base-stack reads a Heat or CloudFormation stack, and not the state of Terraform " +
+			"or Pulumi; name the deployed revision with --base")
+	}
+	if isHeats || !slices.ContainsFunc(report.Stacks, func(s engine.Stack) bool { return s.Platform == "aws" }) {
 		return false, nil
 	}
 	return true, a.checkOneStack(report)

@@ -14,10 +14,11 @@ import (
 
 func (a *app) rulesCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "rules [NAME]",
-		Short:   "List the rules, or explain one with an example",
-		Example: "  stack-lint rules\n  stack-lint rules replacement",
-		Args:    argCount(0, 1, "the name of one rule, or nothing"),
+		Use:        "rules [NAME]",
+		SuggestFor: []string{"explain"},
+		Short:      "List the rules, or explain one with an example",
+		Example:    "  stack-lint rules\n  stack-lint rules replacement",
+		Args:       argCount(0, 1, "the name of one rule, or nothing"),
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 			completions := mapSlice(engine.Rules(), func(r engine.Rule) string { return r.Name + "\t" + r.Summary })
 			return completions, cobra.ShellCompDirectiveNoFileComp

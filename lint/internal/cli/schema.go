@@ -34,8 +34,10 @@ func (a *app) types(platform string) (schema.Provider, error) {
 
 func (a *app) schemaListCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "list",
-		Short:   "List the resource types",
+		Use:   "list",
+		Short: "List the resource types",
+		Long: `List the resource types of the platform that --platform or the configuration names.
+By default they are Heat's, but in the folder of a Terraform module or a Pulumi project that platform's.`,
 		Example: "  stack-lint schema list\n  stack-lint schema list --platform terraform",
 		Args:    argCount(0, 0, "no arguments"),
 		RunE: func(*cobra.Command, []string) error {
@@ -64,7 +66,7 @@ func (a *app) schemaShowCommand() *cobra.Command {
 		Short: "Show a type's properties, what changing each does, and its attributes",
 		Example: `  stack-lint schema show OS::Nova::Server
   stack-lint schema show aws_db_instance
-  stack-lint schema show aws:rds:Instance --platform pulumi
+  stack-lint schema show aws:rds:Instance
   stack-lint schema show AWS::EC2::Instance --platform heat --format json`,
 		Args:              argCount(1, 1, "the name of one type"),
 		ValidArgsFunction: a.completeType,
@@ -110,6 +112,9 @@ func (a *app) platformFor(name string) string {
 	vendor, _, _ := strings.Cut(name, "::")
 	if strings.ContainsAny(name, "_.") && !strings.Contains(name, ":") && !a.hasType(name) {
 		return cmp.Or(a.flags.platform, "terraform")
+	}
+	if strings.Contains(name, ":") && !strings.Contains(name, "::") && !a.hasType(name) {
+		return cmp.Or(a.flags.platform, "pulumi")
 	}
 	return cmp.Or(a.flags.platform, map[string]string{"AWS": "aws", "Alexa": "aws", "OS": "heat"}[vendor])
 }

@@ -30,7 +30,7 @@ func TestPullWritesTheProvidersThatAreNotBuiltIn(t *testing.T) {
 	p.expect(0, "terraform-provider-acme: 3 written, 0 unchanged", "schema", "pull", "providers.json")
 	p.expect(0, "skipped hashicorp/random: it is built in", "schema", "pull", "providers.json")
 	p.expect(0, "data.acme_zone\n", "schema", "list", "--platform", "terraform")
-	if list := p.expect(0, "OS::Nova::Server", "schema", "list"); strings.Contains(list, "acme") {
+	if list := p.expect(0, "OS::Nova::Server", "schema", "list", "--platform", "heat"); strings.Contains(list, "acme") {
 		t.Error("Heat lists Terraform's types")
 	}
 	shown := strings.Join(strings.Fields(p.expect(0, "", "schema", "show", "acme_disk")), " ")
@@ -75,7 +75,7 @@ func TestTheOutputOfTerraformWorksAsItIs(t *testing.T) {
 	const saved = ".stack-lint/schemas/providers.json"
 	p := newProject(t, strings.Replace(providerSchemas, "providers.json", saved, 1))
 	p.expect(0, "acme_disk\n", "schema", "list", "--platform", "terraform")
-	p.expect(0, "OS::Nova::Server", "schema", "list")
+	p.expect(0, "OS::Nova::Server", "schema", "list", "--platform", "heat")
 
 	padding := strings.Repeat(" ", 5<<20)
 	p.edit(saved, `"resource_schemas"`, padding+`"resource_schemas"`)

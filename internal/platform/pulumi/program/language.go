@@ -36,7 +36,7 @@ var Language = sync.OnceValue(func() *model.Language {
 		Sections:      sections,
 		ResourceKeys:  resourceKeys,
 		ParameterKeys: configKeys,
-		ParameterNoun: "config key",
+		Nouns:         model.Nouns{Parameter: "config key"},
 		Functions:     functions(),
 		ParameterTypes: map[string]*model.ParameterType{
 			"string": configType("string"), "integer": configType("integer"), "boolean": configType("boolean"),

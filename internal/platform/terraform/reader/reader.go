@@ -40,8 +40,8 @@ func (Reader) Declares(f *source.File) bool { return IsModuleFile(f.Path) }
 
 // language tells the core the few keys that it looks for by their role.
 var language = &model.Language{
-	Dialect:       &model.Dialect{Optional: true},
-	ParameterNoun: "variable",
+	Dialect: &model.Dialect{Optional: true},
+	Nouns:   model.Nouns{Parameter: "variable", Nested: "module"},
 	ParameterKeys: model.Keys{List: []model.Key{
 		{Name: "type", Role: model.RoleType},
 		{Name: "default", Role: model.RoleDefault},
