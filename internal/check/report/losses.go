@@ -7,7 +7,6 @@ import (
 
 	"stack-lint/internal/check/job"
 	"stack-lint/internal/model"
-	"stack-lint/internal/moreslices"
 	"stack-lint/internal/workspace/project"
 )
 
@@ -26,8 +25,8 @@ func (b *builder) judgeLoss(j *job.Job, d model.Diagnostic) (_ stackLoss, stands
 		return stackLoss{}, false
 	}
 	patterns := b.snapshot.Workspace.Options.AllowReplacement
-	unaccepted := moreslices.Filter(d.Losses, func(loss model.Loss) bool {
-		return !b.acceptResource(j, loss) && !matchesLoss(j, patterns, loss, false)
+	unaccepted := slices.DeleteFunc(slices.Clone(d.Losses), func(loss model.Loss) bool {
+		return b.acceptResource(j, loss) || matchesLoss(j, patterns, loss, false)
 	})
 	isProtected := func(loss model.Loss) bool { return matchesLoss(j, j.Protect, loss, true) }
 	if len(unaccepted) < len(d.Losses) {

@@ -272,13 +272,16 @@ func stackOf(j *job.Job, hasRealError bool, unexamined []model.Unexamined) Stack
 		s.Plan.Rejected = hasRealError
 	}
 	s.Plan.Changes = slices.Grow(s.Plan.Changes, len(j.Plan.Changes))
+	isEditedElsewhere := func(reason plan.Reason) bool { return j.EditedPlace(reason.Edit) != reason.Edit }
 	for _, change := range j.Plan.Changes {
 		if change.Action == plan.None {
 			continue
 		}
-		change.Reasons = slices.Clone(change.Reasons) // the job's are cached
-		for i, reason := range change.Reasons {
-			change.Reasons[i].Edit = j.EditedPlace(reason.Edit)
+		if slices.ContainsFunc(change.Reasons, isEditedElsewhere) {
+			change.Reasons = slices.Clone(change.Reasons) // the job's are cached
+			for i, reason := range change.Reasons {
+				change.Reasons[i].Edit = j.EditedPlace(reason.Edit)
+			}
 		}
 		s.Plan.Changes = append(s.Plan.Changes, change)
 	}

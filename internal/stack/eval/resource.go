@@ -73,8 +73,11 @@ func (r *Resource) Report(fault model.Fault) { r.frame().Report(fault) }
 
 // Exists is the resource's condition: a boolean, Unknown or Failed.
 func (r *Resource) Exists() *value.Value {
+	if r.Member != nil && r.Member.Sample {
+		return value.NewBool(false)
+	}
 	if r.Member != nil {
-		return value.NewBool(!r.Member.Sample)
+		return always
 	}
 	if r.Instance != nil {
 		return r.Instance.Exists

@@ -6,125 +6,67 @@ import (
 	"stack-lint/engine"
 )
 
-// The types in this file are our own JSON format. Its keys are promised to users: add to them, but never rename one.
+// This file is our own JSON format. Its keys are promised to users: add to them, but never rename one.
 
-// jsonReport is the whole document. Only the plan command fills in the fields of jsonPlan, and Stacks only if the
-// template has several or none was named.
+// jsonReport writes the parts of one document.
 type jsonReport struct {
-	Version     int              `json:"version"`
-	Diagnostics []jsonDiagnostic `json:"diagnostics"`
-	Unexamined  []jsonUnexamined `json:"unexamined"`
-	OldFindings int              `json:"old_findings,omitempty"`
-	*jsonPlan
-	Stacks []jsonStack `json:"stacks,omitzero"`
+	*output
+	jsonStream
+	// files has each path as it is shown.
+	files map[string]string
 }
 
-// jsonPlace counts lines and characters from 1. Its end is exclusive.
-type jsonPlace struct {
-	File      string `json:"file"`
-	Line      int    `json:"line"`
-	Column    int    `json:"column"`
-	EndLine   int    `json:"end_line"`
-	EndColumn int    `json:"end_column"`
-	Old       bool   `json:"old_version,omitempty"`
-}
-
-type jsonRelated struct {
-	jsonPlace
-	Message string `json:"message"`
-}
-
-type jsonDiagnostic struct {
-	jsonPlace
-	Severity string            `json:"severity"`
-	Rule     string            `json:"rule"`
-	Message  string            `json:"message"`
-	Related  []jsonRelated     `json:"related"`
-	Where    map[string]string `json:"where,omitzero"`
-	Folded   int               `json:"folded,omitempty"`
-	OnlyWith []string          `json:"only_with,omitempty"`
-}
-
-type jsonReason struct {
-	Property string        `json:"property"`
-	Message  string        `json:"message"`
-	Old      string        `json:"old,omitempty"`
-	New      string        `json:"new,omitempty"`
-	Forces   bool          `json:"forces"`
-	Remedy   string        `json:"remedy,omitempty"`
-	Edit     *jsonPlace    `json:"edit,omitempty"`
-	Chain    []jsonRelated `json:"chain"`
-}
-
-type jsonChange struct {
-	Address   string            `json:"address"`
-	Type      string            `json:"type"`
-	Action    engine.Action     `json:"action"`
-	Rebuild   bool              `json:"rebuild,omitempty"`
-	Retained  bool              `json:"retained,omitempty"`
-	RenamedTo string            `json:"renamed_to,omitempty"`
-	Reasons   []jsonReason      `json:"reasons"`
-	Where     map[string]string `json:"where,omitzero"`
-}
-
-type jsonPlan struct {
-	// Base is "comparable", "absent", "broken" or "none".
-	Base      string       `json:"base"`
-	Rejected  bool         `json:"rejected"`
-	Changes   []jsonChange `json:"changes"`
-	Elsewhere []jsonChange `json:"elsewhere"`
-}
-
-type jsonStack struct {
-	Name         string           `json:"name,omitempty"`
-	Template     string           `json:"template"`
-	Environments []string         `json:"environments"`
-	Unexamined   []jsonUnexamined `json:"unexamined"`
-	jsonPlan
-}
-
+// writeJSON writes the whole document. Only the plan command adds the entries of a plan, and "stacks" only if the
+// template has several or none was named.
 func writeJSON(w *bytes.Buffer, o *output) {
-	document := jsonReport{Version: 1, Diagnostics: mapSlice(o.Diagnostics, o.jsonDiagnostic)}
-	document.Unexamined = mapSlice(o.Unexamined, o.jsonUnexamined)
-	document.OldFindings = o.OldFindings
+	j := &jsonReport{output: o, jsonStream: jsonStream{w: w}, files: map[string]string{}}
+	j.open('{')
+	j.number("version", 1)
+	writeObjects(&j.jsonStream, "diagnostics", o.Diagnostics, j.diagnostic)
+	j.value("unexamined", mapSlice(o.Unexamined, o.jsonUnexamined))
+	if o.OldFindings != 0 {
+		j.number("old_findings", o.OldFindings)
+	}
 	switch {
 	case o.wholeChange:
-		document.jsonPlan = new(o.jsonPlan(mergeTouched(o.Stacks)))
-		document.Stacks = mapSlice(o.Stacks, o.jsonStack)
+		j.plan(mergeTouched(o.Stacks))
 	case o.planning:
-		document.jsonPlan = new(o.jsonPlan(mergePlans(o.Stacks)))
-		if len(o.Stacks) > 1 {
-			document.Stacks = mapSlice(o.Stacks, o.jsonStack)
-		}
+		j.plan(mergePlans(o.Stacks))
 	}
-	writeJSONDocument(w, document)
+	if o.wholeChange || o.planning && len(o.Stacks) > 1 {
+		writeObjects(&j.jsonStream, "stacks", o.Stacks, j.stack)
+	}
+	j.close('}')
+	w.WriteByte('\n')
 }
 
-func (o *output) jsonDiagnostic(d engine.Diagnostic) jsonDiagnostic {
-	return jsonDiagnostic{
-		jsonPlace: o.jsonPlace(d.Location),
-		Severity:  d.Severity.String(),
-		Rule:      d.Rule,
-		Message:   d.Message,
-		Related:   mapSlice(d.Related, o.jsonRelated),
-		Where:     d.Where,
-		OnlyWith:  d.OnlyWith,
-		Folded:    d.Folded,
+func (j *jsonReport) diagnostic(d *engine.Diagnostic) {
+	j.place(d.Location)
+	j.text("severity", d.Severity.String())
+	j.text("rule", d.Rule)
+	j.text("message", d.Message)
+	writeObjects(&j.jsonStream, "related", d.Related, j.related)
+	if d.Where != nil {
+		j.value("where", d.Where)
+	}
+	if d.Folded != 0 {
+		j.number("folded", d.Folded)
+	}
+	if len(d.OnlyWith) > 0 {
+		j.value("only_with", d.OnlyWith)
 	}
 }
 
-func (o *output) jsonStack(s engine.Stack) jsonStack {
+func (j *jsonReport) stack(s *engine.Stack) {
 	var unexamined []engine.Unexamined
 	if s.Plan != nil {
 		unexamined = s.Plan.Unexamined
 	}
-	return jsonStack{
-		Name:         s.Name,
-		Template:     relative(o.dir, s.Template),
-		Environments: mapSlice(s.Environments, func(path string) string { return relative(o.dir, path) }),
-		Unexamined:   mapSlice(unexamined, o.jsonUnexamined),
-		jsonPlan:     o.jsonPlan(s.Plan),
-	}
+	j.textIfAny("name", s.Name)
+	j.text("template", j.file(s.Template))
+	j.value("environments", mapSlice(s.Environments, j.file))
+	j.value("unexamined", mapSlice(unexamined, j.jsonUnexamined))
+	j.plan(s.Plan)
 }
 
 // mergePlans joins the plans of one template's stacks, with the worst action for each address.
@@ -155,65 +97,73 @@ func mergePlans(stacks []engine.Stack) *engine.Plan {
 	return all
 }
 
-func (o *output) jsonPlan(plan *engine.Plan) jsonPlan {
-	if plan == nil {
-		return jsonPlan{Base: "none", Changes: []jsonChange{}, Elsewhere: []jsonChange{}}
-	}
+func (j *jsonReport) plan(plan *engine.Plan) {
 	base := "comparable"
 	switch {
+	case plan == nil:
+		base = "none"
+		plan = &engine.Plan{}
 	case plan.Absent:
 		base = "absent"
 	case plan.Broken:
 		base = "broken"
 	}
-	return jsonPlan{
-		Base:      base,
-		Rejected:  plan.Rejected,
-		Changes:   mapSlice(plan.Changes, o.jsonChange),
-		Elsewhere: mapSlice(plan.Elsewhere, o.jsonChange),
-	}
+	j.text("base", base)
+	j.boolean("rejected", plan.Rejected)
+	writeObjects(&j.jsonStream, "changes", plan.Changes, j.change)
+	writeObjects(&j.jsonStream, "elsewhere", plan.Elsewhere, j.change)
 }
 
-func (o *output) jsonChange(c engine.Change) jsonChange {
-	return jsonChange{
-		Address:   c.Address,
-		Type:      c.Type,
-		Action:    c.Action,
-		Rebuild:   c.Rebuild,
-		Retained:  c.Retained,
-		RenamedTo: c.RenamedTo,
-		Reasons:   mapSlice(c.Reasons, o.jsonReason),
-		Where:     c.Where,
+func (j *jsonReport) change(c *engine.Change) {
+	j.text("address", c.Address)
+	j.text("type", c.Type)
+	j.text("action", string(c.Action))
+	j.flag("rebuild", c.Rebuild)
+	j.flag("retained", c.Retained)
+	j.textIfAny("renamed_to", c.RenamedTo)
+	writeObjects(&j.jsonStream, "reasons", c.Reasons, j.reason)
+	if c.Where != nil {
+		j.value("where", c.Where)
 	}
+	j.spill()
 }
 
-func (o *output) jsonReason(r engine.Reason) jsonReason {
-	reason := jsonReason{
-		Property: r.Property,
-		Message:  r.Message,
-		Old:      r.Old,
-		New:      r.New,
-		Forces:   r.Forces,
-		Remedy:   r.Remedy,
-		Chain:    mapSlice(r.Chain, o.jsonRelated),
-	}
+func (j *jsonReport) reason(r *engine.Reason) {
+	j.text("property", r.Property)
+	j.text("message", r.Message)
+	j.textIfAny("old", r.Old)
+	j.textIfAny("new", r.New)
+	j.boolean("forces", r.Forces)
+	j.textIfAny("remedy", r.Remedy)
 	if r.Edit.Path != "" {
-		reason.Edit = new(o.jsonPlace(r.Edit))
+		j.key("edit")
+		j.open('{')
+		j.place(r.Edit)
+		j.close('}')
 	}
-	return reason
+	writeObjects(&j.jsonStream, "chain", r.Chain, j.related)
 }
 
-func (o *output) jsonPlace(at engine.Location) jsonPlace {
-	return jsonPlace{
-		File:      relative(o.dir, at.Path),
-		Line:      at.Start.Line,
-		Column:    at.Start.Column,
-		EndLine:   at.End.Line,
-		EndColumn: at.End.Column,
-		Old:       at.Old,
-	}
+// place counts lines and characters from 1. Its end is exclusive.
+func (j *jsonReport) place(at engine.Location) {
+	j.text("file", j.file(at.Path))
+	j.number("line", at.Start.Line)
+	j.number("column", at.Start.Column)
+	j.number("end_line", at.End.Line)
+	j.number("end_column", at.End.Column)
+	j.flag("old_version", at.Old)
 }
 
-func (o *output) jsonRelated(r engine.Related) jsonRelated {
-	return jsonRelated{o.jsonPlace(r.Location), r.Message}
+func (j *jsonReport) related(r *engine.Related) {
+	j.place(r.Location)
+	j.text("message", r.Message)
+}
+
+func (j *jsonReport) file(path string) string {
+	name, known := j.files[path]
+	if !known {
+		name = relative(j.dir, path)
+		j.files[path] = name
+	}
+	return name
 }

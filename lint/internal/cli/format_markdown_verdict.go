@@ -79,19 +79,21 @@ func (o *output) lossesInBrief() (parts []string) {
 }
 
 // worstChanges returns one change for each resource, the worst, however many ways its template is deployed in.
-func (o *output) worstChanges(changesOf func(*engine.Plan) []engine.Change) (worst []engine.Change) {
+func (o *output) worstChanges(changesOf func(*engine.Plan) []engine.Change) (worst []*engine.Change) {
 	type resource struct{ template, address string }
 	index := map[resource]int{}
 	for _, stack := range o.Stacks {
 		if stack.Plan == nil {
 			continue
 		}
-		for _, change := range changesOf(stack.Plan) {
+		changes := changesOf(stack.Plan)
+		for i := range changes {
+			change := &changes[i]
 			key := resource{stack.Template, change.Address}
 			if at, known := index[key]; !known {
 				index[key] = len(worst)
 				worst = append(worst, change)
-			} else if harmRank(&change) > harmRank(&worst[at]) {
+			} else if harmRank(change) > harmRank(worst[at]) {
 				worst[at] = change
 			}
 		}
@@ -100,10 +102,10 @@ func (o *output) worstChanges(changesOf func(*engine.Plan) []engine.Change) (wor
 }
 
 // countLosses gives "deletes 1 resource and replaces 2", or "" if there are none.
-func countLosses(changes []engine.Change) string {
+func countLosses(changes []*engine.Change) string {
 	counts := map[engine.Action]int{}
-	for i := range changes {
-		counts[actions[harmRank(&changes[i])].Action]++
+	for _, change := range changes {
+		counts[actions[harmRank(change)].Action]++
 	}
 	var parts []string
 	for _, how := range verdictVerbs {
@@ -121,7 +123,7 @@ func countLosses(changes []engine.Change) string {
 }
 
 // costliestLoss names the first resource that loses what it holds, or else the first that may.
-func costliestLoss(changes []engine.Change) (text string) {
+func costliestLoss(changes []*engine.Change) (text string) {
 	for _, c := range changes {
 		switch {
 		case c.Loses == "" || c.Retained:

@@ -27,6 +27,8 @@ type output struct {
 	// fails reports whether a finding reaches --fail-on.
 	fails func(engine.Diagnostic) bool
 	style style
+	// spill passes on what a format has written so far, if that is much.
+	spill func()
 }
 
 // relative returns a slash-separated path from dir, not yet escaped. See displayPath.
@@ -149,11 +151,18 @@ func mapSlice[From, To any](list []From, convert func(From) To) []To {
 // groupByPlan groups the stacks of one template whose plans are equal.
 func groupByPlan(stacks []engine.Stack) (groups [][]engine.Stack) {
 	index := map[string]int{}
+	deployments := map[string]int{}
+	for _, stack := range stacks {
+		deployments[stack.Template]++
+	}
 	for _, stack := range stacks {
 		if stack.Plan == nil {
 			continue
 		}
-		key := fmt.Sprint(stack.Template, *stack.Plan)
+		key := stack.Template
+		if deployments[key] > 1 {
+			key += planDigest(*stack.Plan)
+		}
 		if _, ok := index[key]; !ok {
 			index[key] = len(groups)
 			groups = append(groups, nil)
@@ -161,4 +170,15 @@ func groupByPlan(stacks []engine.Stack) (groups [][]engine.Stack) {
 		groups[index[key]] = append(groups[index[key]], stack)
 	}
 	return groups
+}
+
+// planDigest is equal for equal plans. It takes in one change at a time, as there may be very many.
+func planDigest(plan engine.Plan) string {
+	digest := sha256.New()
+	for _, change := range plan.Changes {
+		fmt.Fprint(digest, change)
+	}
+	plan.Changes = nil
+	fmt.Fprint(digest, plan)
+	return string(digest.Sum(nil))
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,7 +22,8 @@ type node struct {
 // that change alike are folded into one node.
 func planTree(changes []engine.Change) []*node {
 	root := &node{}
-	nodes := nodesByAddress{"": root}
+	nodes := make(nodesByAddress, len(changes))
+	nodes[""] = root
 	for i, change := range changes {
 		n := nodes[change.Address]
 		if n == nil || n == root || n.change != nil { // one address may have several changes
@@ -31,7 +31,7 @@ func planTree(changes []engine.Change) []*node {
 		}
 		n.change = &changes[i]
 	}
-	root.fold()
+	root.fold(&shapes{own: map[ownShape]int{}, reasons: map[reasonShape]int{}, trees: map[childShape]int{}})
 	return root.children
 }
 
@@ -52,22 +52,62 @@ func (nodes nodesByAddress) add(address string) *node {
 	return n
 }
 
-// fold joins, at every depth, the children that have one definition and change in the same way. It returns a key that
-// is equal for such nodes.
-func (n *node) fold() string {
-	var shape strings.Builder
+// shapes numbers the ways in which nodes change, so that large trees are compared by one number each.
+type shapes struct {
+	own     map[ownShape]int
+	reasons map[reasonShape]int
+	trees   map[childShape]int
+}
+
+// Each of these adds a part to the shape that has the number before.
+type (
+	ownShape struct {
+		at                  engine.Location
+		typeName, renamedTo string
+		action              engine.Action
+		rebuild, retained   bool
+	}
+	reasonShape struct {
+		before   int
+		property string
+		forces   bool
+		edit     engine.Location
+	}
+	childShape struct {
+		before, child int
+		name          string
+	}
+)
+
+// numberOf returns the number of a shape in one of the tables of s. No two shapes have the same, and none has 0.
+func numberOf[Shape comparable](s *shapes, table map[Shape]int, shape Shape) int {
+	number := table[shape]
+	if number == 0 {
+		number = len(s.own) + len(s.reasons) + len(s.trees) + 1
+		table[shape] = number
+	}
+	return number
+}
+
+// fold joins, at every depth, the children that have one definition and change in the same way. It returns a number
+// that is equal for such nodes.
+func (n *node) fold(s *shapes) (shape int) {
 	if c := n.change; c != nil {
-		fmt.Fprint(&shape, c.Location, c.Type, c.Action, c.Rebuild, c.Retained, c.RenamedTo)
+		shape = numberOf(s, s.own, ownShape{c.Location, c.Type, c.RenamedTo, c.Action, c.Rebuild, c.Retained})
 		for _, reason := range c.Reasons {
-			fmt.Fprint(&shape, reason.Property, reason.Forces, reason.Edit)
+			shape = numberOf(s, s.reasons, reasonShape{shape, reason.Property, reason.Forces, reason.Edit})
 		}
 	}
-	first := map[string]*node{}
+	type kind struct {
+		shape int
+		call  string
+	}
+	first := map[kind]*node{}
 	n.children = slices.DeleteFunc(n.children, func(child *node) bool {
-		key := child.fold()
-		fmt.Fprintf(&shape, "(%s %s)", child.names[0], key)
+		key := kind{shape: child.fold(s)}
+		shape = numberOf(s, s.trees, childShape{shape, key.shape, child.names[0]})
 		if before, _, after := model.CutKey(child.names[0]); strings.Contains(before, ".") {
-			key += before + after // two calls of one module have its definitions, and are still not members of a group
+			key.call = before + after // two calls of one module have its definitions, and are still not members of a group
 		}
 		if twin := first[key]; twin != nil && child.isMember() {
 			twin.names = append(twin.names, child.names[0])
@@ -76,7 +116,7 @@ func (n *node) fold() string {
 		first[key] = child
 		return false
 	})
-	return shape.String()
+	return shape
 }
 
 // isMember reports whether a node may be folded with others that have its key. It must be numbered, or have the

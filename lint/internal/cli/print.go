@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"fmt"
@@ -32,8 +33,17 @@ func (a *app) print(report *engine.Report, planning bool) error {
 	}
 	a.printNotes(out)
 	var text bytes.Buffer
+	// It keeps the first error until it is flushed.
+	stdout := bufio.NewWriter(a.Stdout)
+	out.spill = func() {
+		const much = 256 << 10
+		if text.Len() > much {
+			_, _ = stdout.Write(text.Next(text.Len()))
+		}
+	}
 	formats()[a.flags.format](&text, out)
-	if _, err := text.WriteTo(a.Stdout); err != nil {
+	_, _ = stdout.Write(text.Bytes())
+	if err := stdout.Flush(); err != nil {
 		return err
 	}
 	if path := a.Getenv("GITHUB_STEP_SUMMARY"); path != "" && a.flags.format == "github" {
