@@ -59,13 +59,13 @@ func Compare(after *eval.Stack, updates Updates, forced Forced, search Search) (
 		p.decideAll()
 		p.separateUnlike()
 	})
+	p.chargeForCopies()
 	var elsewhere []*Verdict
 	if search != nil {
 		elsewhere = slices.DeleteFunc(search(p.listed), p.isToldByInstances())
 		// The search may have cleared some.
 		p.listed = slices.DeleteFunc(p.listed, func(v *Verdict) bool { return v.Action == None })
 	}
-	p.chargeForCopies()
 	changes, ends := changesOf(p.listed)
 	result := Result{Changes: withCopies(changes, ends, changeCopier)}
 	result.Elsewhere, _ = changesOf(elsewhere)

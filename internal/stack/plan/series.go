@@ -93,7 +93,8 @@ func (p *planner) patternOf(member *eval.Resource, plan func(pattern *eval.Resou
 		return nil
 	}
 	isForced := func(r *eval.Resource) bool {
-		return p.forced(member.Address+r.Address[len(pattern.Address):], r.Type()) != nil
+		address := member.Address + r.Address[len(pattern.Address):]
+		return !p.after.Spend(len(address), member.Span) || p.forced(address, r.Type()) != nil
 	}
 	if p.forced != nil && slices.ContainsFunc(contents, isForced) {
 		return nil

@@ -227,16 +227,23 @@ func lossCopier(s *series, first, last model.Loss) copier[model.Loss] {
 	}
 }
 
-// copyCost is about the number of bytes that the change of a copy takes, from the plan to the output.
-const copyCost = 1024
+// copyCost is about the number of bytes that a copy of the verdict takes, from the plan to the output.
+func (v *Verdict) copyCost() int {
+	const changeCost, reasonCost, noteCost = 512, 384, 160
+	cost := changeCost
+	for _, c := range v.Causes {
+		cost += reasonCost + len(c.Chain)*noteCost
+	}
+	return cost
+}
 
 // chargeForCopies counts them as work. If that passes the limit, the plan has only the ends of each series.
 func (p *planner) chargeForCopies() {
-	copies := 0
+	cost := 0
 	for _, v := range p.listed {
-		copies += v.copies()
+		cost += v.copies() * v.copyCost()
 	}
-	if copies > 0 && !p.after.Spend(copies*copyCost, p.listed[0].resource().Span) {
+	if cost > 0 && !p.after.Spend(cost, p.listed[0].resource().Span) {
 		for _, s := range p.seriesOf {
 			s.between = nil
 		}
