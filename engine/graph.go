@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"stack-lint/internal/check/graph"
 	"stack-lint/internal/moreslices"
@@ -31,8 +30,9 @@ func (s *Snapshot) Graph(ctx context.Context, template string) (*Graph, error) {
 // LossGraph draws only the ways from the edits to what they destroy, as Mermaid, with paths relative to dir.
 // It returns "" if nothing is lost.
 func (p *Plan) LossGraph(dir string) string {
-	describe := func(c Change) graph.Change { return c.forGraph(dir) }
-	picture := graph.Losses(graph.Stack{Changes: moreslices.Map(slices.Concat(p.Changes, p.Elsewhere), describe)})
+	d := describer{dir: dir, places: map[Location]string{}, edits: map[Location]string{}}
+	changes := append(moreslices.Map(p.Changes, d.change), moreslices.Map(p.Elsewhere, d.change)...)
+	picture := graph.Losses(graph.Stack{Changes: changes})
 	if picture == nil {
 		return ""
 	}
@@ -49,7 +49,36 @@ var internalActions = map[Action]plan.Action{
 	Forbidden:  plan.Forbidden,
 }
 
-func (c Change) forGraph(dir string) graph.Change {
+// A describer converts changes for a picture. The members of a group have the same places, so it keeps their texts.
+type describer struct {
+	dir           string
+	places, edits map[Location]string
+}
+
+func (d describer) place(at Location) string {
+	if d.places[at] == "" {
+		d.places[at] = fmt.Sprint(at)
+	}
+	return d.places[at]
+}
+
+func (d describer) step(step Related) string { return d.place(step.Location) + step.Message }
+
+func (d describer) edit(at Location) string {
+	if d.edits[at] == "" {
+		d.edits[at] = graph.EditedLine(filepath.ToSlash(d.relative(at.Path)), at.Start.Line, at.Old)
+	}
+	return d.edits[at]
+}
+
+func (d describer) relative(path string) string {
+	if name, err := filepath.Rel(d.dir, path); err == nil {
+		return name
+	}
+	return path
+}
+
+func (d describer) change(c Change) graph.Change {
 	change := graph.Change{
 		Address:   c.Address,
 		Type:      c.Type,
@@ -62,19 +91,16 @@ func (c Change) forGraph(dir string) graph.Change {
 		When:      c.When,
 	}
 	if c.Location.Path != "" {
-		change.Definition = fmt.Sprint(c.Location)
+		change.Definition = d.place(c.Location)
 	}
 	for _, reason := range c.Reasons {
 		if !reason.Forces {
 			continue
 		}
 		cause := graph.Cause{Property: reason.Property}
-		cause.Chain = moreslices.Map(reason.Chain, func(step Related) string { return fmt.Sprint(step) })
-		if at := reason.Edit; at.Path != "" {
-			if name, err := filepath.Rel(dir, at.Path); err == nil {
-				at.Path = name
-			}
-			cause.Edit = graph.EditedLine(filepath.ToSlash(at.Path), at.Start.Line, at.Old)
+		cause.Chain = moreslices.Map(reason.Chain, d.step)
+		if reason.Edit.Path != "" {
+			cause.Edit = d.edit(reason.Edit)
 		}
 		change.Causes = append(change.Causes, cause)
 	}

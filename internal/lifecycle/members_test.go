@@ -168,7 +168,7 @@ var clusterChoices = map[string][]string{
 		"{get_param: zone}", "{get_param: [zones, {get_param: index}]}", "{get_param: name}", "node-5",
 		"{if: [{equals: [{get_param: index}, '6']}, b, a]}", "{if: [{equals: [{get_param: big}, true]}, {get_param: name}, a]}",
 		"{str_split: ['5', {get_param: name}, 0]}", "{str_replace: {template: {get_param: name}, params: {e-4: x}}}",
-		"{repeat: {for_each: {'7': ['8']}, template: {get_param: name}}}",
+		"{list_join: ['', {repeat: {for_each: {'7': ['8']}, template: {get_param: name}}}]}",
 		"{yaql: {expression: '$.data.endsWith(\"3\")', data: {get_param: name}}}",
 	},
 	"diskOption": {
@@ -332,32 +332,51 @@ func TestSharingChangesNothingForEachEdit(t *testing.T) {
 			}
 		}
 	}
-	t.Logf("members shared under %d edits", saved)
-	if saved < 20 {
+	if saved < 60 {
 		t.Errorf("members shared under only %d edits", saved)
 	}
 }
 
+// choose returns a cluster from pairs of a slot and a part of its text, by which one of its choices is found.
+func choose(pairs ...string) cluster {
+	c := cluster{}
+	for pair := range slices.Chunk(pairs, 2) {
+		choices := clusterChoices[pair[0]]
+		c[pair[0]] = choices[slices.IndexFunc(choices, func(text string) bool { return strings.Contains(text, pair[1]) })]
+	}
+	return c
+}
+
+// In each case a member in the middle of the group fares otherwise than those at its ends, in the plan or the findings.
 func TestOneMemberIsSingledOut(t *testing.T) {
-	byIndex := "{get_param: [zones, {get_param: index}]}"
-	holder := "early: " + readers[9]
 	for _, c := range []struct {
 		before, after cluster
 		address       string
 		action        plan.Action
 	}{
-		{cluster{"diskZone": byIndex}, cluster{"diskZone": byIndex, "zones": clusterChoices["zones"][1]}, "nodes/4/disk", plan.Replace},
-		{cluster{}, cluster{"diskOption": clusterChoices["diskOption"][2]}, "nodes/4/disk", plan.Delete},
-		{cluster{}, cluster{"groupOption": clusterChoices["groupOption"][3]}, "nodes/4/disk", plan.Delete},
-		{cluster{}, cluster{"setting": clusterChoices["setting"][1]}, "nodes/5", plan.Forbidden},
-		{cluster{"name": "node-5"}, cluster{}, "nodes/5/server", plan.None},
-		{cluster{"name": "'%index%12'"}, cluster{"name": "'21%index%'"}, "nodes/2/server", plan.None},
-		{cluster{"early": holder}, cluster{"extra": clusterChoices["extra"][1]}, "nodes/5/extra", plan.Create},
+		{choose("diskZone", "zones"), choose("diskZone", "zones", "zones", "b"), "nodes/4/disk", plan.Replace},
+		{choose("diskZone", "get_param: name"), choose("diskZone", "repeat"), "nodes/7/disk", plan.Replace},
+		{choose("diskZone", "get_param: name"), choose("diskZone", "str_replace"), "nodes/4/disk", plan.Replace},
+		{choose(), choose("diskOption", "'4'"), "nodes/4/disk", plan.Delete},
+		{choose(), choose("groupOption", "'4'"), "nodes/4/disk", plan.Delete},
+		{choose(), choose("setting", "'5'"), "nodes/5", plan.Forbidden},
+		{choose("name", "node-5"), choose(), "nodes/5/server", plan.None},
+		{choose("name", "%12"), choose("name", "21%"), "nodes/2/server", plan.None},
+		{choose("nameOption", "^6"), choose("nameOption", "^6", "name", "host"), "nodes/6/server", plan.None},
+		{choose("early", "FloatingIP"), choose("extra", "FloatingIP"), "nodes/5/extra", plan.Create},
+		{choose("extra", "FloatingIP"), choose("early", "FloatingIP"), "early", plan.Create},
+		{choose("early", "KeyPair"), choose("extra", "KeyPair"), "nodes/4/extra", plan.Create},
+		{choose("extra", "Flavor"), choose("extra", "Flavor", "diskSize", "4"), "nodes/4/extra", plan.Replace},
+		{choose("early", "volume_id"), choose("early", "volume_id", "zone", "b"), "plain/4", plan.Replace},
+		{choose("early", "resource.5.address"), choose("early", "resource.5.address", "nodes", "workers"), "early", plan.Replace},
+		{choose(), choose("disk", "data"), "nodes/4/disk", plan.Delete},
+		{choose(), choose("diskOption", "big"), "nodes/4/disk", plan.Delete},
 	} {
 		title := fmt.Sprintf("from %q to %q", c.before, c.after)
 		request := clusterUpdate(c.before, c.after)
 		sharesSoundly(t, request, title)
-		changes := stack.Run(request).Plan.Changes
+		result := stack.Run(request)
+		changes := slices.Concat(result.Plan.Elsewhere, result.Plan.Changes)
 		got := plan.None
 		if at := slices.IndexFunc(changes, func(change plan.Change) bool { return change.Address == c.address }); at >= 0 {
 			got = changes[at].Action
