@@ -15,7 +15,7 @@ const (
 
 	// TrialsOfParts is how many plans that lose nothing are made for one resource. Past SearchWorkOfParts it is one.
 	TrialsOfParts     = 24
-	SearchWorkOfParts = Work / 2
+	SearchWorkOfParts = Work / 4
 	// SearchStepsInStack is how many terms are evaluated for a stack, after which each further resource gets few.
 	SearchStepsInStack = 4 * SearchSteps
 )

@@ -53,6 +53,11 @@ func (semantics) Reduce(s *eval.Stack, term *value.Value, given scenario.Given) 
 // IsPlain implements scenario.Language.
 func (semantics) IsPlain(call *value.Value) bool { return evaluate.IsPlain(call) }
 
+// KeepsKeys implements scenario.Language.
+func (semantics) KeepsKeys(before, after *value.Value, comparer *value.Comparer) bool {
+	return evaluate.KeepsKeys(before, after, comparer)
+}
+
 // IsFault implements scenario.Language.
 func (semantics) IsFault(v *value.Value) bool { return evaluate.IsFault(v) }
 

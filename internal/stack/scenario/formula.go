@@ -133,6 +133,13 @@ func (w *world) holds(condition *value.Value, in version) truth {
 
 // holdsSimple evaluates a condition of a Language that is not made of others.
 func (w *world) holdsSimple(condition *value.Value, in version) truth {
+	if condition.IsTerm(value.Call) && condition.Term.Name == "can" {
+		// A value of an open type lacks the attribute that is new. Any other has it, if only as null.
+		p := w.assigned.parts[partName(condition.Term.Args[0], w.open)]
+		if p != nil && p.isNew && p.parent.shape.Fields == nil && !p.parent.isNew {
+			return no
+		}
+	}
 	w.metDoubt = w.metDoubt || w.atoms != nil
 	switch {
 	case w.atoms == nil || condition.Known():
@@ -145,7 +152,7 @@ func (w *world) holdsSimple(condition *value.Value, in version) truth {
 		taken := w.holds(args[0], in)
 		return max(min(taken, w.holds(args[1], in)), min(yes-taken, w.holds(args[2], in)))
 	}
-	return w.atoms.truthOf(condition)
+	return w.atoms.truthOf(condition, in)
 }
 
 func isJunction(v *value.Value) bool {

@@ -25,6 +25,8 @@ type Language interface {
 	// IsPlain reports whether a call only compares, counts or picks its arguments, so that the literals around it and
 	// a few sizes lead to all its outcomes.
 	IsPlain(call *value.Value) bool
+	// KeepsKeys reports whether a new value to repeat over has all the keys of an old one, whatever the parameters are.
+	KeepsKeys(before, after *value.Value, comparer *value.Comparer) bool
 	// IsFault reports whether an unknown stands for an expression that cannot be evaluated.
 	IsFault(v *value.Value) bool
 	// MayReadFiles reports whether a module has calls that read files.

@@ -47,8 +47,13 @@ func (p *part) options() (options []option) {
 	default:
 		options = p.texts()
 	}
+	if p.parent == nil && p.shape.Fields == nil && p.newShape.Fields != nil {
+		// The type is narrowed to an object, and the new version refuses what is not one.
+		options = slices.Insert(options, 0, option{example(p.name, schema.Map, p.newShape, 0), "is set"})
+	}
 	// To leave out an attribute that may be left out is the usual way to make it null.
-	if (p.mayBeNull || p.obscure) && (p.parent == nil || p.isRequired()) {
+	isText := p.kind() == schema.String || p.kind() == schema.Any
+	if (p.mayBeNull || p.obscure && isText) && (p.parent == nil || p.isRequired()) {
 		options = append(options, option{value: value.Of(value.Null)})
 	}
 	var taken []*value.Value
@@ -200,6 +205,9 @@ func (p *part) collections() []option {
 
 // members returns the literals that may be sought among the items of a list, or the keys of a map.
 func (p *part) members() (members []*value.Value) {
+	if !p.searched {
+		return nil
+	}
 	kinds := []value.Kind{value.String}
 	if element := p.shape.Element; p.kind() == schema.List && element != nil && element.Kind != schema.String {
 		kinds = map[schema.Kind][]value.Kind{schema.Number: {value.Int}, schema.Any: kinds}[element.Kind]

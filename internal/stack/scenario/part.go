@@ -22,6 +22,8 @@ type part struct {
 	key *value.Value
 	// shape is its type in the old version.
 	shape *schema.Property
+	// newShape is a parameter's type in the new version.
+	newShape *schema.Property
 	// isNew marks an attribute that the edit adds, which no deployment can have set.
 	isNew bool
 	// enumerated means that its validations allow nothing but literals.
@@ -99,6 +101,7 @@ func (t *tracer) partOf(read *value.Value) *part {
 	if read.IsTerm(value.Parameter) {
 		p.parameter = t.open[name]
 		p.shape = t.language.Shape(p.parameter.before)
+		p.newShape = t.language.Shape(p.parameter.declaration())
 		t.names = append(t.names, name)
 	} else {
 		p.parent = t.partOf(read.Term.Args[0])

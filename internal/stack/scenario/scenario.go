@@ -42,6 +42,9 @@ type Searcher struct {
 	// harmed holds the worst harm that is known for each address, and found those among them that have a witness.
 	harmed map[string]*plan.Verdict
 	found  []*plan.Verdict
+	// suspects has the suspect of each verdict that a solver settles, and cleared those that it has ruled out.
+	suspects map[*plan.Verdict]*suspect
+	cleared  map[*suspect]bool
 	// work, steps and failedTrials count towards the limits.
 	work, steps, failedTrials int
 }
@@ -49,7 +52,10 @@ type Searcher struct {
 // New returns a Searcher for the update between two stacks.
 func New(before, after *eval.Stack, updates plan.Updates) *Searcher {
 	language, _ := after.Semantics.(Language)
-	return &Searcher{before: before, after: after, updates: updates, language: language, harmed: map[string]*plan.Verdict{}}
+	return &Searcher{
+		before: before, after: after, updates: updates, language: language, harmed: map[string]*plan.Verdict{},
+		suspects: map[*plan.Verdict]*suspect{}, cleared: map[*suspect]bool{},
+	}
 }
 
 // Search implements plan.Search.
@@ -77,7 +83,8 @@ func (s *Searcher) Search(defaults []*plan.Verdict) []*plan.Verdict {
 	return s.found
 }
 
-// dispelDoubts clears what the plan of the defaults may lose only because a parameter has none, if no value loses it.
+// dispelDoubts clears what the plan of the defaults may lose only because something is not known, such as a
+// parameter with no default, if no value of that loses it.
 func (s *Searcher) dispelDoubts(defaults []*plan.Verdict) {
 	oldReads := sync.OnceValue(func() reads { return s.readsOf(s.before) })
 	cleared := moreslices.Filter(defaults, func(v *plan.Verdict) bool {
@@ -136,7 +143,7 @@ func (s *Searcher) investigate(masked []string) {
 		switch {
 		case s.isSettled(suspect):
 		case s.language != nil:
-			s.solve(suspect, suspects[i:])
+			s.solve(suspect, suspects)
 		default:
 			s.settle(suspect, suspects[i:])
 		}

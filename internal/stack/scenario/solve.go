@@ -5,7 +5,6 @@ import (
 
 	"stack-lint/internal/limits"
 	"stack-lint/internal/moreslices"
-	"stack-lint/internal/stack/eval"
 	"stack-lint/internal/stack/plan"
 	"stack-lint/internal/value"
 	"stack-lint/schema"
@@ -24,7 +23,7 @@ type solver struct {
 	// options are listed for a part when it is first branched on.
 	options map[*part][]option
 
-	failed int
+	failed, mostTrials int
 	// deeper is set if a choice was passed over because it departed from too many defaults.
 	deeper bool
 	// stopped is set at a limit, and doubtful if the suspect could be lost under values that were not tried.
@@ -39,17 +38,65 @@ func (s *Searcher) newWorld(suspect *suspect) *world {
 }
 
 func (s *Searcher) newSolver(suspect *suspect) *solver {
-	return &solver{Searcher: s, suspect: suspect, world: s.newWorld(suspect), options: map[*part][]option{}}
+	return &solver{
+		Searcher: s, suspect: suspect, world: s.newWorld(suspect), options: map[*part][]option{},
+		mostTrials: limits.TrialsOfParts,
+	}
 }
 
 // solve proves a suspect's loss, clears it, or else records that it may be lost.
 func (s *Searcher) solve(suspect *suspect, others []*suspect) {
+	if suspect.solved || s.isSettled(suspect) {
+		return
+	}
+	suspect.solved = true
+	causes := s.solveCauses(suspect, others)
+	if s.isSettled(suspect) {
+		return
+	}
 	h := s.newSolver(suspect)
 	h.others = others
 	h.atEnd = h.try
+	if len(causes) > 0 {
+		// What is lost with another resource adds little to the finding, and is not worth a long search.
+		h.mostTrials = limits.TrialsOfParts / 6
+		h.follow(causes[len(causes)-1])
+	}
 	h.run()
 	if !suspect.proved && (h.stopped || h.doubtful) {
 		s.record(suspect.verdict, &plan.Witness{Undecided: declarations(h.namesWithSay(), s.open)})
+	} else if !suspect.proved {
+		s.cleared[suspect] = true
+	}
+}
+
+// solveCauses settles the suspects whose losses lead to that of one, and returns those that stand.
+func (s *Searcher) solveCauses(of *suspect, others []*suspect) (standing []*suspect) {
+	for _, v := range of.causes {
+		if cause := s.suspects[v]; cause != nil && cause != of {
+			s.solve(cause, others)
+			if !s.cleared[cause] {
+				standing = append(standing, cause)
+			}
+		}
+	}
+	return standing
+}
+
+// follow tries the witness of a cause, with what else the suspect needs to exist.
+func (h *solver) follow(cause *suspect) {
+	a := h.world.assigned
+	for name, o := range cause.choices {
+		if p := a.parts[name]; p != nil {
+			a.set(p, o)
+		}
+	}
+	if len(a.chosen) == 0 {
+		return
+	}
+	h.run()
+	for p := range a.chosen {
+		a.unset(p)
 	}
 }
 
@@ -62,7 +109,7 @@ func (s *Searcher) refutes(suspect *suspect) bool {
 }
 
 func (h *solver) run() {
-	if h.world.isAbsurd(h.suspect.lost) {
+	if h.suspect.proved || h.world.isAbsurd(h.suspect.lost, h.suspect.comparer) {
 		return
 	}
 	h.deeper = true
@@ -92,7 +139,7 @@ func (p *part) isFinite() bool { return p.kind() == schema.Boolean || p.enumerat
 
 // isOver reports whether the loss is proved, or a limit is reached.
 func (h *solver) isOver() bool {
-	outOfTrials := h.failed >= limits.TrialsOfParts || h.failed > 0 && h.work > limits.SearchWorkOfParts
+	outOfTrials := h.failed >= h.mostTrials || h.failed > 0 && h.work > limits.SearchWorkOfParts
 	outOfSteps := h.world.steps > limits.SearchSteps ||
 		h.steps > limits.SearchStepsInStack && h.world.steps > limits.SearchSteps/32
 	h.stopped = h.stopped || outOfTrials || outOfSteps || h.work > limits.SearchWork
@@ -177,149 +224,4 @@ func (h *solver) mayBeGiven(p *part, o *option) bool {
 	}
 	valid := h.suspect.validations[p.name]
 	return valid == nil || w.allows(valid)
-}
-
-// try plans the suspect under the chosen values, along with the others that those could be the witness for.
-func (h *solver) try() {
-	witness, values := h.witness()
-	switch {
-	case witness == nil:
-		h.doubtful = true
-		return
-	case len(values) == 0:
-		return // that is the plan of the defaults
-	}
-	sharing := moreslices.Filter(h.others, func(other *suspect) bool {
-		return other == h.suspect || h.mayProve(other, values)
-	})
-	losses := h.trial(values, sharing)
-	if undo := h.fillIn(losses); undo != nil {
-		if fuller, values := h.witness(); fuller != nil {
-			if again := h.trial(values, sharing); slices.ContainsFunc(again, h.suspect.covers) {
-				witness = fuller
-				losses = again
-			}
-		}
-		undo()
-	}
-	for _, v := range losses {
-		if h.isArtefact(v) {
-			h.doubtful = h.doubtful || h.suspect.covers(v)
-			continue
-		}
-		h.prove(v, witness, sharing)
-	}
-	if !h.suspect.proved {
-		h.failed++
-	}
-}
-
-func (h *solver) trial(values map[string]string, sharing []*suspect) []*plan.Verdict {
-	return moreslices.Filter(h.plan(h.evaluate(nil, values), focusOf(sharing)), (*plan.Verdict).Harmful)
-}
-
-// witness returns the chosen values. It is nil if one of them cannot be given.
-func (h *solver) witness() (witness *plan.Witness, values map[string]string) {
-	a := h.world.assigned
-	witness = &plan.Witness{}
-	values = map[string]string{}
-	for _, name := range slices.Concat(h.suspect.names, h.suspect.needed) {
-		if p := a.parts[name]; a.isGiven(p) {
-			assumed, ok := a.assumption(p)
-			if !ok {
-				return nil, nil
-			}
-			witness.Values = append(witness.Values, assumed)
-			values[name] = assumed.Text
-		}
-	}
-	return witness, values
-}
-
-// fillIn gives values to the empty parameters without which the old version of a lost resource is faulty, as a subnet
-// is without zones. It returns how to take that back, or nil if there are none.
-func (h *solver) fillIn(losses []*plan.Verdict) (undo func()) {
-	at := slices.IndexFunc(losses, h.suspect.covers)
-	if at < 0 {
-		return nil
-	}
-	a := h.world.assigned
-	was := map[*part]bool{}
-	for _, field := range losses[at].Before.Properties().Fields {
-		if !h.holdsFault(field.Value) {
-			continue
-		}
-		walkParts(h.suspect.verdict.Before.Properties().Get(field.Name), h.open, func(read, _ *value.Value) {
-			for isSelection(read) {
-				read = read.Term.Args[0]
-			}
-			p := h.suspect.needs(read)
-			empty := p.parameter.before.Default
-			if a.isGiven(p) || empty == nil || !empty.Empty() || empty.Kind != value.List && empty.Kind != value.Map {
-				return
-			}
-			if options := p.options(); len(options) > 0 && h.mayBeGiven(p, &options[0]) {
-				_, was[p] = a.chosen[p]
-				a.set(p, &options[0])
-			}
-		})
-	}
-	if len(was) == 0 {
-		return nil
-	}
-	return func() {
-		for p, wasChosen := range was {
-			a.unset(p)
-			if wasChosen {
-				a.set(p, nil)
-			}
-		}
-	}
-}
-
-// needs returns the part for a parameter that has no say in the loss, but that a deployment cannot do without.
-func (s *suspect) needs(parameter *value.Value) *part {
-	names := s.names
-	p := s.tracer.partOf(parameter)
-	s.needed = append(s.needed, s.names[len(names):]...)
-	s.names = names
-	return p
-}
-
-func (s *Searcher) holdsFault(v *value.Value) (found bool) {
-	walk(v, func(part *value.Value) { found = found || part.Kind == value.Failed || s.language.IsFault(part) })
-	return found
-}
-
-// isArtefact reports whether a harm only shows that one of the versions does not take the values tried.
-func (h *solver) isArtefact(v *plan.Verdict) bool {
-	for _, r := range []*eval.Resource{v.Before, v.After} {
-		for ; r != nil; r = r.Stack.Owner {
-			if h.holdsFault(r.Exists()) {
-				return true
-			}
-		}
-	}
-	if v.After == nil || v.Action != plan.MayReplace || v.Before.Type() == nil || v.After.Type() == nil {
-		return false
-	}
-	return slices.ContainsFunc(v.Differences(), func(d value.Difference) bool {
-		return h.holdsFault(d.Before) || h.holdsFault(d.After)
-	})
-}
-
-// mayProve reports whether the chosen values could lose another suspect, and all have a say in that.
-func (h *solver) mayProve(other *suspect, values map[string]string) bool {
-	if h.isSettled(other) {
-		return false
-	}
-	w := h.newWorld(other)
-	w.assigned.complete = true
-	for name := range values {
-		if !slices.Contains(other.names, name) {
-			return false
-		}
-		w.assigned.set(other.parts[name], &option{value: h.world.assigned.given(name)})
-	}
-	return w.allows(other.lost)
 }

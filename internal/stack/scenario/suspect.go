@@ -24,6 +24,9 @@ type suspect struct {
 	needed []string
 	// proved is set once a trial has shown the loss.
 	proved bool
+	// solved is set once a solver has begun on it, and choices are the parts of its witness, by name.
+	solved  bool
+	choices map[string]*option
 }
 
 // evidence is what the terms that decide a suspect tell of the parameters in them.
@@ -55,6 +58,8 @@ type clues struct {
 	guarded bool
 	// counted means that its size is asked for, and mayBeNull that null is told from other values.
 	counted, mayBeNull bool
+	// searched means that something is sought among its items or keys.
+	searched bool
 }
 
 // A kind is shared by the members of a group, or the instances of a definition, that one edit harms.
@@ -119,20 +124,23 @@ func (s *Searcher) suspectsByParts(verdicts []*plan.Verdict, after *eval.Stack) 
 	}
 	oldReads := sync.OnceValue(func() reads { return s.readsOf(after.Previous()) })
 	for _, k := range order {
-		if found := s.suspectOf(alike[k], after, verdicts, oldReads); found != nil {
+		if found := s.suspectOf(alike[k], after, verdicts, oldReads); found != nil && len(found.names) > 0 {
 			suspects = append(suspects, found)
+			for _, v := range alike[k] {
+				s.suspects[v] = found
+			}
 		}
 	}
 	return suspects
 }
 
-// suspectOf traces some verdicts that are alike, among all of a plan. It returns nil if no parameter has a say.
+// suspectOf traces some verdicts that are alike, among all of a plan. It returns nil if they cannot be traced.
 func (s *Searcher) suspectOf(alike []*plan.Verdict, after *eval.Stack, all []*plan.Verdict, old func() reads) *suspect {
 	t := s.newTracer(after, alike[0])
 	t.verdicts = all
 	t.oldReads = old
 	lost := anyOf(moreslices.Map(alike, t.loss)...)
-	if lost == nil || len(t.names) == 0 {
+	if lost == nil {
 		return nil
 	}
 	lost = both(lost, t.validity())

@@ -20,6 +20,9 @@ type tracer struct {
 	language Language
 	verdicts []*plan.Verdict
 	oldReads func() reads
+	// causes are the other verdicts whose losses lead to the suspect's, and isCleared tells of one that cannot happen.
+	causes    []*plan.Verdict
+	isCleared func(*plan.Verdict) bool
 	// validating is set while the validations of parameters are followed.
 	validating bool
 	// after is the new version, and suspect any of its plan's verdicts.
@@ -38,8 +41,9 @@ func (s *Searcher) newTracer(after *eval.Stack, suspect *plan.Verdict) *tracer {
 	return &tracer{
 		evidence: &evidence{clues: map[string]*clues{}, parts: map[string]*part{}, validations: map[string]formula{}},
 		open:     s.open, language: s.language, after: after, suspect: suspect, comparer: suspect.Comparer(),
-		losses:   map[*plan.Verdict]formula{},
-		revising: map[*eval.Resource]bool{},
+		losses:    map[*plan.Verdict]formula{},
+		isCleared: func(v *plan.Verdict) bool { return s.cleared[s.suspects[v]] },
+		revising:  map[*eval.Resource]bool{},
 	}
 }
 
@@ -63,7 +67,9 @@ func (t *tracer) loss(v *plan.Verdict) formula {
 		t.losses[v] = remembered(both(existed, harmed))
 	} else {
 		// The harm is asked about first. If there is none, it does not matter under which values the resource exists.
-		t.losses[v] = remembered(both(harmed, existed))
+		possible := func(*world) truth { return truthOf(!t.isCleared(v)) }
+		t.losses[v] = remembered(both(possible, both(harmed, existed)))
+		t.causes = append(t.causes, v)
 	}
 	return t.losses[v]
 }

@@ -41,6 +41,9 @@ func (t *tracer) departure(before, now *eval.Resource) formula {
 	if was == nil || is == nil {
 		return constant(perhaps)
 	}
+	if t.language.KeepsKeys(was, is, t.comparer) {
+		return constant(no)
+	}
 	for _, sibling := range now.Stack.Instances(now.Definition) {
 		t.noteCondition(sibling.Exists(), map[*value.Term]bool{})
 	}
@@ -167,6 +170,13 @@ func (t *tracer) noteUses(v *value.Value, inCondition bool) {
 				c.guarded = c.guarded || t.validating
 				c.obscure = c.obscure || !t.validating
 			})
+		}
+		isKey := func(arg *value.Value) bool { return arg.IsTerm(value.Call) && len(arg.Term.Args) == 0 }
+		switch name := use.Term.Name; {
+		case name == "contains" || name == "has key" || name == "lookup":
+			t.eachParameter(use, func(c *clues) { c.searched = true })
+		case name == "equals" && slices.ContainsFunc(use.Term.Args, isKey):
+			t.eachParameter(v, func(c *clues) { c.searched = true })
 		}
 		for _, arg := range use.Term.Args {
 			if partName(arg, t.open) == "" {

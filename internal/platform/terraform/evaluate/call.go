@@ -115,11 +115,20 @@ func callExpanded(c *model.Call, fn *model.Function, args []*value.Value) *value
 	})
 }
 
+// lookUpOr is lookup(m, key, otherwise) for an unknown map, as the same term that try(m[key], otherwise) gives.
+func lookUpOr(m, key, otherwise, call *value.Value) *value.Value {
+	item := unknownPart(m, key, elementOf(m), call.Span)
+	return choose(canEvaluate(item), item, otherwise, call).Via(value.Hop{Span: call.Span, Because: call})
+}
+
 func apply(scope model.Scope, e *model.Expr, fn *model.Function, args []*value.Value) *value.Value {
 	c := &model.Call{Scope: scope, Expr: e, Args: value.NewList(args...).At(e.Node.Span)}
 	result := fn.Eval(c)
 	if result.Kind == value.Failed {
 		return failure(scope, e.Node.Span, c.Args)
+	}
+	if isCall(result, "lookup") && result.Term.Args[0].Kind == value.Unknown && result.Term.Args[1].Kind == value.String {
+		return lookUpOr(result.Term.Args[0], result.Term.Args[1], result.Term.Args[2], result)
 	}
 	if result.IsTerm(value.Call) {
 		noteRisk(scope, result)

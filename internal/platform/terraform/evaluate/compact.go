@@ -57,11 +57,17 @@ func (d *digester) write(v *value.Value) {
 	sum, known := d.digests[v]
 	if !known {
 		start := len(d.text)
-		d.writeForm(v)
+		// The search for other values must know which part of a variable is read, so that is a leaf as a whole.
+		isPart := isDirectPart(v)
+		if isPart {
+			d.writePath(v)
+		} else {
+			d.writeForm(v)
+		}
 		whole := sha256.Sum256(d.text[start:])
 		d.text = d.text[:start]
 		sum = digest(whole[:len(sum)])
-		if v.Kind == value.Unknown && (v.Term.Op <= value.Attribute || v.Term.Fresh != value.Same) {
+		if isPart || v.Kind == value.Unknown && (v.Term.Op <= value.Attribute || v.Term.Fresh != value.Same) {
 			sum = d.leafDigest(v, sum)
 		}
 		d.digests[v] = sum
@@ -94,6 +100,24 @@ func (d *digester) writeForm(v *value.Value) {
 	for _, part := range parts {
 		d.write(part)
 	}
+}
+
+// isDirectPart reports whether a value is a variable, or is taken out of one by written keys and those of loops.
+func isDirectPart(v *value.Value) bool {
+	if isCall(v, "select") {
+		key := v.Term.Args[1]
+		return (key.Scalar() || isGenericKey(key)) && isDirectPart(v.Term.Args[0])
+	}
+	return v.IsTerm(value.Parameter)
+}
+
+// writePath is writeForm for such a part.
+func (d *digester) writePath(v *value.Value) {
+	if isCall(v, "select") {
+		d.writePath(v.Term.Args[0])
+		v = v.Term.Args[1]
+	}
+	d.writeForm(v)
 }
 
 func (d *digester) writeLength(length int) { d.text = varint.AppendUvarint(d.text, uint64(length)) }

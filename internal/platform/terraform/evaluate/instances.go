@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"stack-lint/internal/model"
+	"stack-lint/internal/platform/terraform/convert"
 	"stack-lint/internal/source"
 	"stack-lint/internal/value"
 	"stack-lint/schema"
@@ -96,6 +97,11 @@ func forEachInstances(over *value.Value, at source.Span) (instances []model.Inst
 		return value.NewCall(schema.Boolean, "has items", keysOf(result))
 	})
 	e := anyEntry(cmp.Or(open, value.NewCall(schema.Map, "sample")), "for_each", at)
+	if open != nil && convert.IsSet(open) && !isVariablePart(open) {
+		// An instance keeps its key, whatever else the set gains or loses.
+		e.key = value.NewCall(schema.String, "key of loop for_each").At(at)
+		e.item = e.key
+	}
 	e.key = e.key.Typed(schema.String)
 	rest := instance(restKey, e, exists)
 	rest.Rest = open != nil

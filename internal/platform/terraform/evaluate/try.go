@@ -59,7 +59,17 @@ func (all risks) areIn(v *value.Value) bool {
 		slices.ContainsFunc(v.Fields, func(field value.Field) bool { return all.areIn(field.Value) })
 }
 
-func canEvaluate(v *value.Value) *value.Value { return value.NewCall(schema.Boolean, "can", v) }
+// canEvaluate is the condition that an unknown does not fail. For an item of a loop's map that is a matter of its keys,
+// which are known though the item is not.
+func canEvaluate(v *value.Value) *value.Value {
+	if isCall(v, "select") && isCall(v.Term.Args[0], uniformCollection) {
+		whole, key := v.Term.Args[0], v.Term.Args[1]
+		if whole.As == schema.Map && key.Kind == value.String && !mayFail(whole.Term.Args[1]) {
+			return value.NewCall(schema.Boolean, "has key", keysOf(whole), key)
+		}
+	}
+	return value.NewCall(schema.Boolean, "can", v)
+}
 
 func (all risks) withoutFailures(v *value.Value, failed bool) (works, result *value.Value) {
 	switch {
