@@ -15,6 +15,14 @@ import (
 // Entry reads and classifies a file. One that was a template or an environment in the old version still is, even if it
 // cannot be recognised or read now. It returns nil if there is no such file, and may do so for one of neither kind.
 func (p *Project) Entry(path string) *project.Entry {
+	s := p.Snapshot
+	key := entryKey{p.Root, path}
+	mayKeep := s.diskEntries != nil && s.overlay[path] == nil
+	if mayKeep {
+		if e, known := s.diskEntries.Get(key); known {
+			return e
+		}
+	}
 	if p.isUnrelatedOnDisk(path) {
 		return nil
 	}
@@ -22,12 +30,18 @@ func (p *Project) Entry(path string) *project.Entry {
 	if err != nil {
 		return p.unreadableEntry(path, err)
 	}
-	e := p.Snapshot.Workspace.Classify(file)
+	e := s.Workspace.Classify(file)
 	if e.MayHaveLapsed() {
 		return e.AsBefore(p.oldFile(path))
 	}
+	if onDisk, _ := s.diskFiles.Get(path); mayKeep && onDisk.file == file {
+		s.diskEntries.Set(key, e)
+	}
 	return e
 }
+
+// entryKey is a file as the project with some root reads it. Another project may not be allowed to.
+type entryKey struct{ root, path string }
 
 // unreadableEntry returns the entry of a file that is too large or may not be opened. It is nil for any other, and
 // for one that is known to be neither a template nor an environment.

@@ -13,6 +13,7 @@ import (
 	"stack-lint/internal/limits"
 	"stack-lint/internal/memo"
 	"stack-lint/internal/source"
+	"stack-lint/internal/workspace/project"
 )
 
 // A Snapshot is the files at one moment. It reads them only when asked, but a file keeps the text that it had when it
@@ -33,6 +34,10 @@ type Snapshot struct {
 	realFolders memo.Table[string, string]
 	revisions   memo.Table[revisionKey, resolvedRevision]
 	listings    memo.Table[projectKey, *listing]
+
+	// diskEntries holds the entries that depend on nothing but that. It is nil unless WithUnsaved made the snapshot,
+	// since only a next one has a use for it.
+	diskEntries *memo.Table[entryKey, *project.Entry]
 
 	// What it has worked out from that and from the overlay.
 	projects   memo.Table[projectKey, *Project]
@@ -61,6 +66,11 @@ func (s *Snapshot) Variant(base Base, texts map[string]string) *Snapshot {
 func (s *Snapshot) WithUnsaved(unsaved map[string]string) *Snapshot {
 	next := s.Workspace.newSnapshot(s.Base, nil, unsaved)
 	next.taken = s.taken
+	// The entries go first: s may still be reading, and each must come with the stamp of its file.
+	next.diskEntries = &memo.Table[entryKey, *project.Entry]{}
+	if s.diskEntries != nil {
+		next.diskEntries.CopyFrom(s.diskEntries)
+	}
 	next.stamps.CopyFrom(&s.stamps)
 	next.diskFiles.CopyFrom(&s.diskFiles)
 	next.realFolders.CopyFrom(&s.realFolders)
