@@ -8,6 +8,10 @@ linters:
     - errorlint
     - misspell
     - unconvert
+  settings:
+    misspell:
+      # The name of an Azure service.
+      ignore-rules: [hdinsight]
   exclusions:
     presets:
       - std-error-handling

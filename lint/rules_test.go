@@ -67,8 +67,9 @@ An **error** is refused by the engine, or certainly fails the stack midway. A **
 or is accepted and almost surely a mistake. **Info** needs no action.
 
 The table gives each rule's usual severity. A fault that is not certain is a warning instead: in Heat, one behind
-a condition that is false or not known, or in an output; on either platform, one in a default that the engine
-does not check up front. [Configuration](configuration.md) changes severities and ignores findings.
+a condition that is false or not known, or in an output; in Heat and CloudFormation, one in a default that the engine
+does not check up front; in Terraform and Pulumi, one that rests on a schema which may not be the one in use.
+[Configuration](configuration.md) changes severities and ignores findings.
 
 ` + "`stack-lint rules NAME`" + ` prints the same as this page. Each example is a small project: a line ` + "`-- NAME --`" + ` starts a file,
 ` + "`before/NAME`" + ` is its old version, and a comment with carets marks the finding on the line above. The tests run every example.
