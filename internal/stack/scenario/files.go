@@ -13,7 +13,7 @@ import (
 // so that an edit of one of them counts as an edit of the stack.
 func ReadAllFiles(top *eval.Stack) {
 	language, isLanguage := top.Semantics.(Language)
-	if setsParameters(top) || !hidesTemplate(top) && !(isLanguage && mayHideFiles(top, language)) {
+	if setsParameters(top) || !hidesTemplate(top) && (!isLanguage || !mayHideFiles(top, language)) {
 		return
 	}
 	in := top.Input

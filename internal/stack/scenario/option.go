@@ -235,7 +235,7 @@ func (p *part) hasAllSizes() bool {
 	if kind := p.kind(); (kind == schema.List || kind == schema.Map) && len(p.members()) > mostMembers {
 		return false
 	}
-	return !(p.counted && slices.ContainsFunc(p.literals, isLarge)) &&
+	return (!p.counted || !slices.ContainsFunc(p.literals, isLarge)) &&
 		!slices.ContainsFunc(p.children, func(child *part) bool { return isLarge(child.key) })
 }
 

@@ -60,11 +60,11 @@ var wrongName = lazy(func(c *model.Call) *value.Value { return failure(c.Scope, 
 
 // maySkip reports whether an expression can succeed though one of its Items cannot be evaluated.
 func maySkip(e *model.Expr, item int) bool {
-	switch {
-	case e.Function == functionCall:
+	switch e.Function {
+	case functionCall:
 		fn := Function(e.Name)
 		return fn != nil && fn.Lazy
-	case e.Function == forLoop, e.Function == operations[hcl.If]:
+	case forLoop, operations[hcl.If]:
 		return item > 0
 	}
 	return e.Function == operations["&&"] || e.Function == operations["||"]

@@ -222,10 +222,11 @@ func newAddresses(s *eval.Stack, below, length int, whole bool) (found []string)
 // isRekeyed reports whether no instance of a block can have a removed one's key, as that is of another kind.
 func isRekeyed(v *plan.Verdict, now *eval.Resource) bool {
 	key := v.Top().Destination(v.Before).Last().Key
-	switch is := repeatWord(now); {
-	case key == "":
+	is := repeatWord(now)
+	switch key {
+	case "":
 		return is == "count" || is == "for_each"
-	case key == "[*]":
+	case "[*]":
 		return repeatWord(v.Before) != is
 	default:
 		isNumber := strings.Trim(key, "[]0123456789") == ""
