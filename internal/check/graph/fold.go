@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strconv"
@@ -10,16 +11,17 @@ import (
 )
 
 // fold joins, at every depth, the siblings that have one definition and fare alike, such as the members of a group.
-func (t *tree) fold(parent *node) {
+// Shape is room to work in.
+func (t *tree) fold(parent *node, shape *bytes.Buffer) {
 	first := map[string]*node{}
 	parent.children = slices.DeleteFunc(parent.children, func(n *node) bool {
-		t.fold(n)
-		if _, err := strconv.Atoi(n.names[0]); err != nil && n.definition == "" {
+		t.fold(n, shape)
+		if n.definition == "" && !isNumber(n.names[0]) {
 			return false // nothing shows that it is a member
 		}
-		var shape strings.Builder
-		n.writeShape(&shape, n.address)
-		twin := first[shape.String()]
+		shape.Reset()
+		n.writeShape(shape, n.address)
+		twin := first[string(shape.Bytes())]
 		if twin == nil {
 			first[shape.String()] = n
 			return false
@@ -30,24 +32,41 @@ func (t *tree) fold(parent *node) {
 	})
 }
 
+func isNumber(name string) bool {
+	_, err := strconv.Atoi(name)
+	return err == nil
+}
+
 // writeShape writes a text that is equal for members that would be drawn alike. Addresses inside the member, which
 // has the given one, are written from there on.
-func (n *node) writeShape(w *strings.Builder, member string) {
+func (n *node) writeShape(w *bytes.Buffer, member string) {
 	within := func(address string) string {
-		return strings.TrimPrefix(strings.TrimPrefix(address, member+"/"), member+".")
+		if rest, ok := strings.CutPrefix(address, member); ok && rest != "" && (rest[0] == '/' || rest[0] == '.') {
+			return rest[1:]
+		}
+		return address
 	}
-	fmt.Fprintf(w, "%q %q %t", n.definition, n.typeName, n.unexamined)
+	// Each text follows its length, so that it cannot be taken for two.
+	write := func(mark byte, texts ...string) {
+		w.WriteByte(mark)
+		for _, text := range texts {
+			w.WriteString(strconv.Itoa(len(text)))
+			w.WriteByte(':')
+			w.WriteString(text)
+		}
+	}
+	write('d', n.definition, n.typeName, strconv.FormatBool(n.unexamined))
 	for _, change := range n.changes {
-		fmt.Fprintf(w, " %q %q", change.outcome(), within(change.RenamedTo))
+		write('c', change.outcome(), within(change.RenamedTo))
 	}
 	for _, from := range n.triggers {
-		fmt.Fprintf(w, " %q %q %q", from.edit, from.property, within(from.upstream))
+		write('t', from.edit, from.property, within(from.upstream))
 	}
 	for _, address := range n.needs {
-		fmt.Fprintf(w, " %q", within(address))
+		write('n', within(address))
 	}
 	for _, child := range n.children {
-		fmt.Fprintf(w, "(%q", child.names)
+		write('(', child.names...)
 		child.writeShape(w, member)
 		w.WriteByte(')')
 	}

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -63,7 +64,7 @@ func newTree(stack Stack) *tree {
 			n.unexamined = true
 		}
 	}
-	t.fold(t.root)
+	t.fold(t.root, new(bytes.Buffer))
 	return t
 }
 
