@@ -5,7 +5,7 @@ set -eu
 
 tools=${CI_TOOLS:-${TMPDIR:-/tmp}/stack-lint-ci}/catalog-terraform
 .ci/apt-install python3-grpcio python3-msgpack iproute2
-for name in random null tls local time; do
+for name in random null tls local time openstack; do
 	version=$(awk -v name="$name" '$2 ~ "/" name "$" { print $3 }' internal/platform/terraform/catalog/data/providers.txt)
 	prefix=$tools/$name-$version
 	if [ ! -d "$prefix/plugins" ]; then

@@ -24,11 +24,11 @@ from pathlib import Path
 
 import terraform_archive
 from terraform_changes import Changes
-from terraform_corrections import CHANGES, HINTS, SAMPLES
+from terraform_corrections import CHANGES, HINTS, SAMPLES, UNASKED
 from terraform_plans import Planner
 from terraform_protocol import Json, Provider, leave_network, offline_settings, open_provider
-from terraform_schema import Body, read_schemas
-from terraform_subject import Exhausted, Subject
+from terraform_schema import Body, read_schemas, walk
+from terraform_subject import LARGE, Exhausted, Subject
 from terraform_survey import Survey
 from terraform_validation import METHODS, Validation
 from terraform_values import configuration
@@ -58,9 +58,21 @@ def examine(provider: Provider, key: str, body: Body) -> Json:
     return {"key": key, "type": subject.type_facts, "members": members, "crashes": subject.crashes}
 
 
+def from_source(key: str, body: Body) -> Json:
+    """The answers about a type that is not asked about."""
+    changes = {name: change for change, names in UNASKED[key.split("/")[1]].items() for name in names.split()}
+    members = {".".join(route): {"change": changes[route[0]]} if route[0] in changes else {} for route in routes(body)}
+    return {"key": key, "type": {}, "members": members}
+
+
+def routes(body: Body) -> list[tuple[str, ...]]:
+    return [route for route, _ in walk(body, seen=set() if body.size > LARGE else None)]
+
+
 def effects(body: Body, answers: Json) -> list[str]:
-    """The verdict on each argument that was asked about, at any depth."""
-    return [facts.get("change", "") for route, facts in answers["members"].items() if not body.at(tuple(route.split("."))).body]
+    """The verdict on each argument, at any depth. It is empty for one that is undecided."""
+    members = answers.get("members", {})
+    return [members.get(".".join(route), {}).get("change", "") for route in routes(body) if not body.at(route).body]
 
 
 def gather(provider: Provider, bodies: dict[str, Body], args: argparse.Namespace, cache: Path | None) -> dict[str, Json]:
@@ -68,6 +80,9 @@ def gather(provider: Provider, bodies: dict[str, Body], args: argparse.Namespace
     lines = cache.read_text().splitlines() if cache and cache.exists() else []
     answers = {each["key"]: each for each in map(json.loads, lines)}
     for key, body in bodies.items():
+        if key.removeprefix("resource/") in UNASKED:
+            answers[key] = from_source(key, body)
+            continue
         if key.split("/")[0] not in METHODS or not re.search(args.only, key):
             continue
         is_undecided = key in answers and key.startswith("resource/") and "" in effects(body, answers[key])
@@ -88,9 +103,9 @@ def correct(answers: dict[str, Json]) -> None:
 
 
 def summary(bodies: dict[str, Body], answers: dict[str, Json]) -> str:
-    resources = [key for key in answers if key.startswith("resource/")]
-    counts = Counter(effect for key in resources for effect in effects(bodies[key], answers[key]))
-    members = [facts for key in resources for facts in answers[key]["members"].values()]
+    resources = [key for key in bodies if key.startswith("resource/")]
+    counts = Counter(effect for key in resources for effect in effects(bodies[key], answers.get(key, {})))
+    members = [facts for key in resources if key in answers for facts in answers[key]["members"].values()]
     return (
         f"{len(resources)} resource types, {counts.total()} arguments, {1 - counts[''] / max(counts.total(), 1):.1%} decided "
         f"({counts['replace']} replace, {counts['depends']} depend on the values), "

@@ -91,3 +91,15 @@ CONDITIONAL = {
     "google_workbench_instance": "gce_setup.metadata",
 }
 CHANGES |= {name: dict.fromkeys(routes.split(), "depends") for name, routes in CONDITIONAL.items()}
+
+# Types so large that one plan takes the provider many seconds, so they are not asked about. The effects are those of its source,
+# and that of a block goes for all in it. An argument that is not listed stays undecided.
+QUICKSIGHT = "definition name parameters permissions source_entity tags theme_arn version_description"
+WAF = "custom_response_body description rule tags visibility_config"
+UNASKED = {
+    "aws_quicksight_analysis": {"replace": "analysis_id", "update": f"{QUICKSIGHT} recovery_window_in_days"},
+    "aws_quicksight_dashboard": {"replace": "dashboard_id", "update": f"{QUICKSIGHT} dashboard_publish_options"},
+    "aws_quicksight_template": {"replace": "template_id", "update": QUICKSIGHT},
+    "aws_wafv2_rule_group": {"replace": "capacity name scope", "update": WAF},
+    "aws_wafv2_web_acl": {"replace": "name scope", "update": f"{WAF} default_action"},
+}
