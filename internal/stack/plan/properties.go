@@ -82,7 +82,8 @@ func (v *Verdict) Impacts(differences []value.Difference) (impacts []schema.Impa
 	}
 	if (after.Opaque() || before.Opaque()) && len(differences) > 0 {
 		impacts = append(impacts, schema.Impact{
-			Path: differences[0].Path, Effect: schema.MayReplace, Reason: v.planner.updates.Wording().UnseenInput,
+			Path: differences[0].Path, Uncertain: differences[0].Uncertain,
+			Effect: schema.MayReplace, Reason: v.planner.updates.Wording().UnseenInput,
 		})
 	}
 	if forced := v.planner.forced; forced != nil {

@@ -40,6 +40,9 @@ func attributeOf(scope model.Scope, r *eval.Resource, name string, at source.Spa
 	switch {
 	case t != nil && r.Template() != nil:
 		v = outputOf(scope, r, name, at)
+	case t != nil && r.Opaque() && config.BlockOf(r.Definition).Mode == config.Managed && r.Applied(name).Scalar():
+		// Any provider plans an argument as it is set. A list or a map may be a block, in which it fills in more.
+		v = r.Applied(name)
 	case t == nil || r.Opaque():
 		v = unknownAttribute(r, path, nil, at)
 	case t.Properties.Fields[name] != nil:
