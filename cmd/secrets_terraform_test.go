@@ -102,7 +102,9 @@ func TestNoSlipGivesATerraformSecretAway(t *testing.T) {
 	variable := func(body string) string {
 		return "-- main.tf --\nvariable \"code\" {\n" + body + "\n  sensitive = true\n}\n"
 	}
-	values := func(text string) string { return variable("  type = number") + "-- terraform.tfvars --\n" + text + "\n" }
+	values := func(text string) string {
+		return variable("  type = number") + "-- terraform.tfvars --\n" + text + "\n"
+	}
 	database := func(body string) string {
 		return "-- main.tf --\nresource \"aws_db_instance\" \"db\" {\n  instance_class = \"a\"\n" + body + "\n}\n"
 	}
