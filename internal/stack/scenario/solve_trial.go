@@ -121,7 +121,7 @@ func (h *solver) fillIn(losses []*plan.Verdict) (undo func()) {
 // needs returns the part for a parameter that has no say in the loss, but that a deployment cannot do without.
 func (s *suspect) needs(parameter *value.Value) *part {
 	names := s.names
-	p := s.tracer.partOf(parameter)
+	p := s.partOf(parameter)
 	s.needed = append(s.needed, s.names[len(names):]...)
 	s.names = names
 	return p
