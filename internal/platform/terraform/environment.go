@@ -10,6 +10,7 @@ import (
 	"stack-lint/internal/model"
 	"stack-lint/internal/platform/terraform/config"
 	"stack-lint/internal/source"
+	"stack-lint/internal/stack"
 	"stack-lint/internal/stack/eval"
 	"stack-lint/internal/stack/load"
 	"stack-lint/internal/value"
@@ -84,10 +85,11 @@ func automaticFiles(files *load.Loader, top *model.Module) []string {
 	}
 	var first, rest []string
 	for path := range strings.SplitSeq(listing.Text, "\n") {
-		switch name := strings.TrimSuffix(filepath.Base(path), ".json"); {
-		case name == "terraform.tfvars":
+		switch name := filepath.Base(path); {
+		case !isVariablesFile(name) || useOfVariablesFile(name) != stack.Automatic:
+		case strings.TrimSuffix(name, ".json") == "terraform.tfvars":
 			first = append(first, path)
-		case strings.HasSuffix(name, ".auto.tfvars"):
+		default:
 			rest = append(rest, path)
 		}
 	}

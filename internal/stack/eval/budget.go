@@ -26,8 +26,8 @@ const (
 	questionCost  = 256
 )
 
-// spend counts work, and reports whether evaluation may go on.
-func (run *Run) spend(work int, at source.Span) bool {
+// Spend counts work, and reports whether evaluation may go on.
+func (run *Run) Spend(work int, at source.Span) bool {
 	run.work += work
 	run.Ticket.Spend(work)
 	if run.work > limits.Work {
@@ -47,9 +47,6 @@ func (run *Run) enter(at source.Span) bool {
 }
 
 func (run *Run) leave() { run.chain-- }
-
-// Spend counts work that a platform's function does beyond making its result, and reports whether it may go on.
-func (run *Run) Spend(work int, at source.Span) bool { return run.spend(work, at) }
 
 // Work is about the number of bytes that evaluation has made or walked so far.
 func (run *Run) Work() int { return run.work }

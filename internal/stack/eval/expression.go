@@ -16,7 +16,7 @@ func (f *frame) eval(e *model.Expr) *value.Value {
 	if e.Const != nil {
 		return e.Const
 	}
-	if !f.stack.spend(0, e.Node.Span) {
+	if !f.stack.Spend(0, e.Node.Span) {
 		return value.Of(value.Failed)
 	}
 	var v *value.Value
@@ -32,7 +32,7 @@ func (f *frame) eval(e *model.Expr) *value.Value {
 		f.stack.overLimit(e.Node.Span, "this value grows past %d MiB, so it is not checked", limits.ValueSize>>20)
 		return value.Of(value.Failed)
 	}
-	f.stack.spend(v.Cost(), e.Node.Span)
+	f.stack.Spend(v.Cost(), e.Node.Span)
 	if index := f.index(); index != nil {
 		index.Watch(v)
 	}

@@ -55,7 +55,7 @@ func (f *frame) Need(on *Resource, at source.Span) {
 
 func (f *frame) addNeeds(needs ...Need) {
 	const needCost = 32
-	if len(needs) == 0 || !f.stack.spend(len(needs)*needCost, needs[0].Span) {
+	if len(needs) == 0 || !f.stack.Spend(len(needs)*needCost, needs[0].Span) {
 		return
 	}
 	switch {

@@ -104,7 +104,7 @@ func (g *group) readAlike(member, pattern *Resource, path []*value.Value) *value
 	if read.pattern == nil {
 		return g.read(member, path)
 	}
-	if !member.Stack.spend(read.pattern.Cost(), g.at) {
+	if !member.Stack.Spend(read.pattern.Cost(), g.at) {
 		return value.Of(value.Failed)
 	}
 	member.readFromPattern = true

@@ -50,7 +50,7 @@ func (s *Stack) expand(definition *model.Resource) *expansion {
 	instances := definition.Repeat.Instances(s.frame(), e.over.value)
 	resources := make([]Resource, len(instances))
 	for i := range instances {
-		if !s.spend(instanceCost, definition.Key) {
+		if !s.Spend(instanceCost, definition.Key) {
 			break
 		}
 		resources[i] = Resource{
@@ -76,3 +76,6 @@ func (s *Stack) expandAll() {
 		}
 	}
 }
+
+// IsRest reports whether the resource stands for the instances whose keys are not known.
+func (r *Resource) IsRest() bool { return r.Instance != nil && r.Instance.Rest }

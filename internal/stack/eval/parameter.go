@@ -27,9 +27,9 @@ func (s *Stack) Parameter(name string) *value.Value {
 		}
 		faultyDefault := written != nil && (p.Default == nil || p.Default.Opaque())
 		if faultyDefault && (p.Hidden || value.Sensitive(p.Name)) {
-			s.keepSecret(value.FromNode(written))
+			s.KeepSecret(value.FromNode(written))
 		}
-		if p.Type == nil || !s.spend(parameterCost, p.Key) {
+		if p.Type == nil || !s.Spend(parameterCost, p.Key) {
 			return value.Of(value.Failed)
 		}
 		v := s.bind(p).Copy()
@@ -66,9 +66,9 @@ func (s *Stack) bind(p *model.Parameter) *value.Value {
 		}
 	}
 	if p.Secret() {
-		s.keepSecret(p.Default)
-		s.keepSecret(s.Environment.Default(p.Name))
-		s.keepSecret(s.given[p.Name].Value)
+		s.KeepSecret(p.Default)
+		s.KeepSecret(s.Environment.Default(p.Name))
+		s.KeepSecret(s.given[p.Name].Value)
 	}
 	if binder, ok := s.Semantics.(Binder); ok {
 		return s.bindBy(binder, p)
@@ -96,7 +96,7 @@ func (s *Stack) bindBy(binder Binder, p *model.Parameter) *value.Value {
 	}
 	v := binder.Bind(s, p, given)
 	if p.Secret() {
-		s.keepSecret(v)
+		s.KeepSecret(v)
 		return v.Hidden()
 	}
 	return v
@@ -141,7 +141,7 @@ func (s *Stack) passed(p *model.Parameter, v *value.Value) *value.Value {
 	}
 	f := s.frame()
 	if p.Hidden {
-		s.keepSecret(v)
+		s.KeepSecret(v)
 		v = v.Hidden()
 	}
 	if p.Type.Pass != nil && !v.Opaque() {

@@ -68,7 +68,7 @@ func (r *Resource) resolve() *resolved {
 	if name.Kind == value.Unknown {
 		t.setOpaque("a type that is not known")
 	}
-	if name.Kind != value.String || !s.spend(0, r.Span) {
+	if name.Kind != value.String || !s.Spend(0, r.Span) {
 		return t
 	}
 	from := r.Span

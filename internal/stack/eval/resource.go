@@ -103,7 +103,7 @@ func (r *Resource) Written() *value.Value {
 		if v == nil {
 			return value.Of(value.Absent)
 		}
-		if !r.Stack.spend(v.PartCount()*propertyCost, r.Span) {
+		if !r.Stack.Spend(v.PartCount()*propertyCost, r.Span) {
 			return value.Of(value.Failed)
 		}
 		if r.index != nil {

@@ -8,11 +8,8 @@ import (
 	"stack-lint/internal/value"
 )
 
-// KeepSecret is keepSecret for a value that the platform knows to be secret.
-func (s *Stack) KeepSecret(v *value.Value) { s.keepSecret(v) }
-
-// keepSecret notes where a secret, and all that it is made of, is written.
-func (s *Stack) keepSecret(v *value.Value) {
+// KeepSecret notes where a secret, and all that it is made of, is written.
+func (s *Stack) KeepSecret(v *value.Value) {
 	v.Sources(func(part *value.Value) bool {
 		if part.Scalar() && part.Made == nil && part.Span.Valid() {
 			s.Secrets = append(s.Secrets, part.Span)
@@ -70,7 +67,7 @@ func hideSecrets(s *Stack, template *model.Module, written *value.Value) *value.
 				fields = slices.Clone(written.Fields)
 			}
 			fields[i].Value = field.Value.Hidden()
-			s.keepSecret(field.Value)
+			s.KeepSecret(field.Value)
 		}
 	}
 	if fields == nil {

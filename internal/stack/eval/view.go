@@ -26,7 +26,7 @@ func (r *Resource) PlanView() schema.Resource { return view{r, false, map[string
 func (v view) Type() *schema.Type { return v.resource.Type() }
 
 func (v view) Get(path ...string) any {
-	if !v.resource.Stack.spend(questionCost, v.resource.Span) {
+	if !v.resource.Stack.Spend(questionCost, v.resource.Span) {
 		return schema.Unknown{}
 	}
 	found := v.resource.Properties().Lookup(path...)

@@ -11,9 +11,6 @@ import (
 
 // This file plans the instances of a repeated definition that are in only one version.
 
-// isRest reports whether a resource stands for the instances whose keys are not known.
-func isRest(r *eval.Resource) bool { return r.Instance != nil && r.Instance.Rest }
-
 // Siblings returns the resources that the new version makes of the definition at which it looks for a removed one,
 // including one that only stands in for none. It is empty if there is no such definition.
 func (v *Verdict) Siblings() []*eval.Resource { return v.SiblingsOf(v.Before) }
@@ -69,7 +66,7 @@ func (v *Verdict) instanceRemoved() *Verdict {
 		return v
 	}
 	origin := v.BlameRepeat(siblings[0])
-	if slices.ContainsFunc(siblings, isRest) || isRest(v.Before) && slices.ContainsFunc(siblings, exists) {
+	if slices.ContainsFunc(siblings, (*eval.Resource).IsRest) || v.Before.IsRest() && slices.ContainsFunc(siblings, exists) {
 		return v.removed(deletionCause("it may no longer be among the instances", origin, false), false)
 	}
 	return v.removed(deletionCause("it is no longer among the instances", origin, true), true)
@@ -99,7 +96,7 @@ func (v *Verdict) mayHaveExisted() bool {
 		return false
 	}
 	old := instancesAt(v.planner.before, v.After.Path)
-	return slices.ContainsFunc(old, isRest) || isRest(v.After) && slices.ContainsFunc(old, exists)
+	return slices.ContainsFunc(old, (*eval.Resource).IsRest) || v.After.IsRest() && slices.ContainsFunc(old, exists)
 }
 
 // isToldByInstances returns a test for a verdict on the instances whose keys are not known, if the plan harms others
@@ -113,7 +110,7 @@ func (p *planner) isToldByInstances() func(*Verdict) bool {
 	}
 	return func(v *Verdict) bool {
 		for r := v.Before; r != nil; r = r.Stack.Owner {
-			if isRest(r) {
+			if r.IsRest() {
 				return harmed[v.Before.Definition]
 			}
 		}

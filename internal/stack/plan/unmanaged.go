@@ -37,7 +37,7 @@ func (p *planner) related(oldAddress, newAddress string) value.Sameness {
 		return value.Same
 	case isUnmanaged(before) && isUnmanaged(after) && p.updates.SameLookup(before, after, p.comparer):
 		return value.Same
-	case isUnmanaged(before) || isUnmanaged(after) || isRest(before) || isRest(after):
+	case isUnmanaged(before) || isUnmanaged(after) || before.IsRest() || after.IsRest():
 		return value.Maybe
 	}
 	return value.Different

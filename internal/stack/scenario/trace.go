@@ -146,7 +146,7 @@ func (t *tracer) removal(v *plan.Verdict) formula {
 	if t.comparer.Compare(v.Before.Exists(), v.After.Exists()) == value.Same {
 		return nil
 	}
-	if isRest(v.Before) {
+	if v.Before.IsRest() {
 		return t.departure(v.Before, v.After)
 	}
 	t.noteCondition(v.After.Exists(), map[*value.Term]bool{})

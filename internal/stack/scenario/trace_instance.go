@@ -20,8 +20,6 @@ func repeatValue(r *eval.Resource) *value.Value {
 	return r.Stack.RepeatValue(r.Definition)
 }
 
-func isRest(r *eval.Resource) bool { return r.Instance != nil && r.Instance.Rest }
-
 // absence is true where a resource is lost that has no counterpart: it, or one that holds it, is among the instances
 // no more.
 func (t *tracer) absence(v *plan.Verdict) formula {
@@ -59,7 +57,7 @@ func (t *tracer) departure(before, now *eval.Resource) formula {
 			return no
 		case old == nil || now == nil || old.Scalar() != now.Scalar():
 			return perhaps
-		case old.Kind == value.Int && isRest(before):
+		case old.Kind == value.Int && before.IsRest():
 			return truthOf(old.Int > now.Int)
 		case old.Scalar() || old.HoldsSecret() || now.HoldsSecret():
 			return perhaps
