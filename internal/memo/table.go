@@ -36,7 +36,11 @@ func (t *Table[K, V]) GetOrCompute(key K, compute func() V) V {
 	if v, ok := t.Get(key); ok {
 		return v
 	}
-	v := compute()
+	return t.GetOrSet(key, compute())
+}
+
+// GetOrSet returns the value for a key, storing the given one if there is none.
+func (t *Table[K, V]) GetOrSet(key K, v V) V {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if first, ok := t.items[key]; ok {
@@ -47,6 +51,17 @@ func (t *Table[K, V]) GetOrCompute(key K, compute func() V) V {
 	}
 	t.items[key] = v
 	return v
+}
+
+// Grow makes room for so many entries in all, which spares moving them again and again as they come.
+func (t *Table[K, V]) Grow(size int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if len(t.items) < size/2 {
+		larger := make(map[K]V, size)
+		maps.Copy(larger, t.items)
+		t.items = larger
+	}
 }
 
 // Delete removes a key.

@@ -1,6 +1,8 @@
 package moreslices
 
 import (
+	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 )
@@ -20,4 +22,13 @@ func InParallel[T any](list []T, goroutines int, do func(i int, item T)) {
 		helpers.Go(work)
 	}
 	work()
+}
+
+// FilterInParallel is Filter on all cores, for a long list and a quick test.
+func FilterInParallel[T any](list []T, keep func(T) bool) []T {
+	// To hand out single items would cost as much as to test them.
+	const batchSize = 128
+	batches := slices.Collect(slices.Chunk(list, batchSize))
+	InParallel(batches, runtime.GOMAXPROCS(0), func(i int, batch []T) { batches[i] = Filter(batch, keep) })
+	return slices.Concat(batches...)
 }

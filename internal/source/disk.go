@@ -47,15 +47,19 @@ type Disk struct{}
 // Read implements FS.
 func (d Disk) Read(path string) (*File, error) {
 	// Merely opening a device can have effects, so look first.
-	if _, err := regularSize(os.Stat(path)); err != nil {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
 		return nil, diskError(path, err)
+	case !info.Mode().IsRegular():
+		return nil, ReadError(path, ErrNotRegular)
 	}
-	return d.ReadRegular(path)
+	return d.ReadRegular(path, info.Size())
 }
 
-// ReadRegular is Read for a caller that has just seen a regular file at the path.
-func (Disk) ReadRegular(path string) (*File, error) {
-	content, err := readRegular(path)
+// ReadRegular is Read for a caller that has just seen a regular file of some size at the path.
+func (Disk) ReadRegular(path string, size int64) (*File, error) {
+	content, err := readRegular(path, size)
 	if err != nil {
 		return nil, diskError(path, err)
 	}
@@ -118,20 +122,19 @@ func diskError(path string, err error) error {
 	return ReadError(path, err)
 }
 
-func readRegular(path string) ([]byte, error) {
+func readRegular(path string, size int64) ([]byte, error) {
+	if size > limits.FileSize {
+		return nil, ErrTooLarge
+	}
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	size, err := regularSize(file.Stat())
-	if err != nil {
-		return nil, err
-	}
 	// The spare byte tells a file that has the size it claims from one that is growing.
 	content := make([]byte, size+1)
 	n, err := file.Read(content)
-	if n == size && (err == nil || errors.Is(err, io.EOF)) {
+	if int64(n) == size && (err == nil || errors.Is(err, io.EOF)) {
 		return content[:n], nil
 	}
 	rest, err := io.ReadAll(io.LimitReader(file, limits.FileSize+1))
@@ -139,16 +142,4 @@ func readRegular(path string) ([]byte, error) {
 		return nil, ErrTooLarge
 	}
 	return append(content[:n], rest...), err
-}
-
-func regularSize(info fs.FileInfo, err error) (int, error) {
-	switch {
-	case err != nil:
-		return 0, err
-	case !info.Mode().IsRegular():
-		return 0, ErrNotRegular
-	case info.Size() > limits.FileSize:
-		return 0, ErrTooLarge
-	}
-	return int(info.Size()), nil
 }

@@ -109,6 +109,15 @@ func Within(folder, path string) bool {
 	return ok && (rest == "" || strings.HasPrefix(rest, separator))
 }
 
+// Dir is filepath.Dir for a path that is absolute and clean, and is much quicker as it does not clean it again.
+func Dir(path string) string {
+	end := strings.LastIndexByte(path, filepath.Separator)
+	if end <= len(filepath.VolumeName(path)) {
+		return filepath.Dir(path)
+	}
+	return path[:end]
+}
+
 // RealPath resolves the symbolic links in as much of an absolute path as exists.
 func RealPath(path string) string {
 	for known := path; ; known = filepath.Dir(known) {

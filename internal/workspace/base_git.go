@@ -60,7 +60,7 @@ func (p *Project) openCommit(revision string) (*OldVersion, error) {
 		c = &commit{id: resolved.id, tree: tree}
 		w.keepCommit(key, c)
 	}
-	old := &OldVersion{Name: resolved.name, Commit: resolved.id, project: p}
+	old := &OldVersion{Name: resolved.name, Commit: resolved.id, project: p, tree: c.tree}
 	old.Note = cmp.Or(resolved.note, p.unfetchedNote())
 	read := func(path string) (*source.File, error) { return old.readFromCommit(c, path) }
 	list := func(dir string) ([]string, error) {

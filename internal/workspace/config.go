@@ -47,7 +47,7 @@ func (s *Snapshot) ConfigIn(dir string) (*project.Config, error) {
 
 // ConfigOf returns the configuration that governs a file. Its faults are reported when the file is checked.
 func (s *Snapshot) ConfigOf(path string) *project.Config {
-	config, _ := s.ConfigIn(filepath.Dir(path))
+	config, _ := s.ConfigIn(source.Dir(path))
 	return config
 }
 

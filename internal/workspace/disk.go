@@ -32,6 +32,9 @@ func stampOf(path string) stamp {
 	return stamp{exists: true, link: link, mode: info.Mode(), size: info.Size(), modified: info.ModTime().UnixNano()}
 }
 
+// isRegular reports whether the path is a regular file, and no link to one.
+func (s stamp) isRegular() bool { return s.exists && !s.link && s.mode.IsRegular() }
+
 // clockTick is the coarsest step of a file system's clock. Within it, a file may change and keep its stamp.
 const clockTick = 2 * time.Second
 
@@ -67,12 +70,12 @@ func (d *disk) read(path string, now stamp) diskFile {
 	if known && last.trusted && last.stamp == now {
 		return last
 	}
-	read := source.Disk{}.Read
-	if now.exists && !now.link && now.mode.IsRegular() {
-		read = source.Disk{}.ReadRegular
-	}
 	next := diskFile{stamp: now, trusted: now.settled()}
-	next.readResult = resultOf(read(path))
+	if now.isRegular() {
+		next.readResult = resultOf(source.Disk{}.ReadRegular(path, now.size))
+	} else {
+		next.readResult = resultOf(source.Disk{}.Read(path))
+	}
 	if next.file != nil && source.Same(next.file, last.file) {
 		next.file = last.file
 	}

@@ -23,21 +23,47 @@ func (p *Project) Entry(path string) *project.Entry {
 			return e
 		}
 	}
-	if p.isUnrelatedOnDisk(path) {
-		return nil
-	}
-	file, err := p.Files.Read(path)
-	if err != nil {
-		return p.unreadableEntry(path, err)
-	}
-	e := s.Workspace.Classify(file)
-	if e.MayHaveLapsed() {
-		return e.AsBefore(p.oldFile(path))
-	}
-	if onDisk, _ := s.diskFiles.Get(path); mayKeep && onDisk.file == file {
+	e, onlyFromDisk := p.readEntry(path)
+	if mayKeep && onlyFromDisk {
 		s.diskEntries.Set(key, e)
 	}
 	return e
+}
+
+// readEntry is Entry, and also reports whether nothing but the file on the disk decides the result.
+func (p *Project) readEntry(path string) (e *project.Entry, onlyFromDisk bool) {
+	s := p.Snapshot
+	if now := s.stamp(path); now.isRegular() && p.takesFromDisk(path) {
+		var isUnrelated bool
+		if e, isUnrelated = p.entryOnDisk(path, now); isUnrelated {
+			return nil, false
+		}
+		onlyFromDisk = e != nil
+	}
+	if e == nil {
+		file, err := p.Files.Read(path)
+		if err != nil {
+			return p.unreadableEntry(path, err), false
+		}
+		e = s.Workspace.Classify(file)
+	}
+	if e.MayHaveLapsed() {
+		return e.AsBefore(p.oldFile(path)), false
+	}
+	return e, onlyFromDisk
+}
+
+// takesFromDisk reports whether Files would give a regular file just as the disk has it. A search of the project then
+// need not go through all its layers for each of thousands.
+func (p *Project) takesFromDisk(path string) bool {
+	if p.options().Staged || p.Snapshot.overlay[path] != nil {
+		return false
+	}
+	dir := source.Dir(path)
+	return p.ownFolders.GetOrCompute(dir, func() bool {
+		s := p.Snapshot
+		return mayRead(source.ListingPath(s.realFolder(dir)), s.realFolder(p.Root), nil)
+	})
 }
 
 // entryKey is a file as the project with some root reads it. Another project may not be allowed to.
@@ -85,27 +111,38 @@ type unrelatedFile struct {
 	commit string
 }
 
-// isUnrelatedOnDisk reports whether a plain file on disk is neither a template nor an environment. A repository may have
-// thousands of those, so each is remembered by its stamp alone, and its text is dropped.
-func (p *Project) isUnrelatedOnDisk(path string) bool {
+// entryOnDisk classifies a regular file on the disk. The entry is nil if that cannot be read, or is unrelated: neither
+// a template nor an environment. A repository may have thousands of those, so each is remembered by its stamp alone,
+// and its text is dropped.
+func (p *Project) entryOnDisk(path string, now stamp) (e *project.Entry, isUnrelated bool) {
 	s := p.Snapshot
-	_, alreadyRead := s.diskFiles.Get(path)
-	now := s.stamp(path)
-	if alreadyRead || s.overlay[path] != nil || p.options().Staged || !now.exists || now.link || !now.settled() {
-		return false
-	}
 	disk := &s.Workspace.disk
-	if then, _ := disk.unrelated.Get(path); then.stamp == now && (then.commit == "" || then.commit == p.oldCommit(path)) {
-		return true
+	read, alreadyRead := s.diskFiles.Get(path)
+	if !alreadyRead {
+		if then, _ := disk.unrelated.Get(path); then.stamp == now && (then.commit == "" || then.commit == p.oldCommit(path)) {
+			return nil, true
+		}
+		read = disk.read(path, now)
 	}
-	file := disk.read(path, now).file
-	if file == nil {
-		return false
+	if read.file == nil {
+		return nil, false
 	}
-	e := s.Workspace.Classify(file)
+	e = s.Workspace.Classify(read.file)
+	if !alreadyRead && read.trusted && p.forgetIfUnrelated(e, now) {
+		return nil, true
+	}
+	if first := s.diskFiles.GetOrSet(path, read); first.file != read.file {
+		return nil, false // another goroutine has read it meanwhile, and its text counts
+	}
+	return e, false
+}
+
+// forgetIfUnrelated drops the text of a file on the disk, if it is neither a template nor an environment and was none.
+func (p *Project) forgetIfUnrelated(e *project.Entry, now stamp) (isUnrelated bool) {
 	if e.Kind != sniff.Other || e.Deployer != nil {
 		return false
 	}
+	path := e.File.Path
 	known := unrelatedFile{stamp: now}
 	if e.MayHaveLapsed() {
 		known.commit = p.oldCommit(path)
@@ -113,6 +150,7 @@ func (p *Project) isUnrelatedOnDisk(path string) bool {
 			return false
 		}
 	}
+	disk := &p.Snapshot.Workspace.disk
 	disk.unrelated.Set(path, known)
 	disk.files.Delete(path)
 	return true

@@ -3,6 +3,7 @@ package workspace
 import (
 	"slices"
 
+	"stack-lint/internal/moreslices"
 	"stack-lint/internal/source"
 	"stack-lint/internal/syntax/sniff"
 	"stack-lint/internal/workspace/project"
@@ -69,11 +70,9 @@ func (old *OldVersion) findFormer() former {
 
 // addGutted adds to a set the environments that are still there but give nothing that they gave, and returns them.
 func (old *OldVersion) addGutted(lapsed map[string]bool, now *project.Index) (gutted []string) {
-	for _, e := range now.Entries {
+	environments := moreslices.Filter(now.Entries, func(e *project.Entry) bool { return e.Kind == sniff.Environment })
+	for _, e := range old.MayBeEdited(environments) {
 		path := e.File.Path
-		if e.Kind != sniff.Environment {
-			continue
-		}
 		before := old.entry(path)
 		if before != nil && before != e && before.Kind == sniff.Environment && now.Gutted(before, e) {
 			lapsed[path] = true

@@ -32,6 +32,7 @@ func (p *Project) Index() (*project.Index, error) {
 		}
 	}
 	slices.Sort(paths)
+	p.Snapshot.expectFiles(len(paths))
 	p.index = p.newIndex(slices.Compact(paths))
 	return p.index, nil
 }

@@ -40,6 +40,8 @@ type Project struct {
 	listing func() (*listing, error)
 	// oldVersions is keyed by the revision that a configuration names.
 	oldVersions memo.Table[string, func() (*OldVersion, error)]
+	// ownFolders says of each folder whether it lies in the project, once its links are resolved.
+	ownFolders memo.Table[string, bool]
 	// index is nil until it is needed. Snapshot.indexLock guards it.
 	index *project.Index
 }

@@ -89,6 +89,14 @@ func (w *Workspace) newSnapshot(base Base, inherited map[string]*source.File, te
 	return s
 }
 
+// expectFiles makes room for the files that a search is about to read.
+func (s *Snapshot) expectFiles(count int) {
+	s.stamps.Grow(count)
+	s.diskFiles.Grow(count)
+	s.Workspace.disk.files.Grow(count)
+	s.Workspace.entries.Grow(count)
+}
+
 // Read reads any path, and so is for those that the user names. What a template names is read through
 // [Project.Files].
 func (s *Snapshot) Read(path string) (*source.File, error) {
@@ -147,7 +155,7 @@ func (s *Snapshot) realFolder(dir string) string {
 		if !isPlainFolder || isTopFolder(dir) || runtime.GOOS == "windows" {
 			return source.RealPath(dir)
 		}
-		return filepath.Join(s.realFolder(filepath.Dir(dir)), filepath.Base(dir))
+		return s.inRealFolder(dir)
 	})
 }
 

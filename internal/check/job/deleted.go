@@ -18,13 +18,13 @@ func (s *Selection) findOldIncluders(old *workspace.OldVersion, files []string) 
 	if len(files) == 0 {
 		return nil
 	}
-	// Each file is hashed, to tell whether it is edited.
-	oldFiles := make([]*source.File, len(s.Index.Entries))
-	moreslices.InParallel(s.Index.Entries, runtime.GOMAXPROCS(0), func(i int, now *project.Entry) {
+	entries := old.MayBeEdited(s.Index.Entries)
+	oldFiles := make([]*source.File, len(entries))
+	moreslices.InParallel(entries, runtime.GOMAXPROCS(0), func(i int, now *project.Entry) {
 		oldFiles[i], _ = old.Files.Read(now.File.Path) // a new file has no old version
 	})
 	var includers []string
-	for i, now := range s.Index.Entries {
+	for i, now := range entries {
 		oldFile := oldFiles[i]
 		if oldFile == nil || source.Same(oldFile, now.File) {
 			continue

@@ -98,12 +98,26 @@ func Values(text, key string, prefixes ...string) (words []string) {
 	}
 }
 
+// Mentions reports whether a text has a word outside the lines that are comments.
+func Mentions(text, word string) bool {
+	for at := 0; ; at += len(word) {
+		next := strings.Index(text[at:], word)
+		if next < 0 {
+			return false
+		}
+		at += next
+		if !endsInComment(text[:at]) {
+			return true
+		}
+	}
+}
+
 func hasAnyPrefix(text string, prefixes []string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
 // endsInComment reports whether the last line of a text is a comment.
 func endsInComment(text string) bool {
-	lastLine := text[strings.LastIndexByte(text, '\n')+1:]
+	lastLine := text[strings.LastIndexAny(text, "\r\n")+1:]
 	return strings.HasPrefix(strings.TrimSpace(lastLine), "#")
 }

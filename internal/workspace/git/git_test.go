@@ -216,6 +216,34 @@ func TestNoRepository(t *testing.T) {
 	}
 }
 
+func TestOpenAgreesWithGit(t *testing.T) {
+	layouts := map[string]func(f fixture){
+		"ordinary":             func(fixture) {},
+		"packed refs":          func(f fixture) { f.git("pack-refs", "--all") },
+		"working tree above":   func(f fixture) { f.git("config", "core.worktree", filepath.Dir(f.dir)) },
+		"bare":                 func(f fixture) { f.git("config", "core.bare", "true") },
+		"separate repository":  func(f fixture) { f.git("init", "-q", "--separate-git-dir", filepath.Join(f.TempDir(), "git")) },
+		"without its branches": func(f fixture) { f.check(os.RemoveAll(f.path(".git/refs"))) },
+	}
+	for name, arrange := range layouts {
+		t.Run(name, func(t *testing.T) {
+			f := repository(t)
+			f.commit("a", "1")
+			arrange(f)
+			asked := newRepo(limits.GitTime)
+			asked.locate(f.dir)
+			wantErr := asked.askForFolders()
+			got, err := Open(f.dir)
+			if !errors.Is(err, wantErr) {
+				t.Fatalf("got %v, want %v", err, wantErr)
+			}
+			if err == nil && (got.realRoot != asked.realRoot || got.gitDir != asked.gitDir || got.commonDir != asked.commonDir) {
+				t.Errorf("got %s and %s, want %s and %s", got.realRoot, got.gitDir, asked.realRoot, asked.gitDir)
+			}
+		})
+	}
+}
+
 func TestStamp(t *testing.T) {
 	f := repository(t)
 	repo := must(Open(f.dir))
@@ -348,7 +376,12 @@ func TestHangingGit(t *testing.T) {
 	bin.write("git", "#!/bin/sh\nexec sleep 60\n")
 	t.Setenv("PATH", bin.dir+string(os.PathListSeparator)+os.Getenv("PATH"))
 	f.expect(tree, "a", ErrTimeout)
+	_, err := must(open(f.dir, 50*time.Millisecond)).Files()
+	if !errors.Is(err, ErrTimeout) || !strings.Contains(err.Error(), "after 50ms") {
+		t.Errorf("listing: got %v", err)
+	}
+	f.write(".git/commondir", ".")
 	if _, err := open(f.dir, 50*time.Millisecond); !errors.Is(err, ErrTimeout) {
-		t.Errorf("got %v", err)
+		t.Errorf("opening: got %v", err)
 	}
 }

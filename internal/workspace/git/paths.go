@@ -1,6 +1,7 @@
 package git
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -65,4 +66,11 @@ func (r *Repo) followLinksOutside(path string) string {
 }
 
 // path is the inverse of name.
-func (r *Repo) path(name string) string { return filepath.Join(r.Root, filepath.FromSlash(name)) }
+func (r *Repo) path(name string) string {
+	const separator = string(filepath.Separator)
+	// Join cleans the whole path, which is slow for a listing, and only a forged name needs it.
+	if name == "." || !fs.ValidPath(name) || strings.Contains(name, `\`) {
+		return filepath.Join(r.Root, filepath.FromSlash(name))
+	}
+	return strings.TrimSuffix(r.Root, separator) + separator + filepath.FromSlash(name)
+}

@@ -59,13 +59,13 @@ type Repo struct {
 	// timeLimit bounds a command, and walkTimeLimit one that goes through the working tree or the history.
 	timeLimit, walkTimeLimit time.Duration
 	// hungAt is when git last hung.
-	hungAt  atomic.Pointer[time.Time]
-	objects objects
-	states  fileStates
+	hungAt      atomic.Pointer[time.Time]
+	objects     objects
+	states      fileStates
+	parsedIndex atomic.Pointer[parsedIndex]
 }
 
-// Open finds the repository around a folder, which need not exist. It runs
-// git once, or not at all where there plainly is no repository.
+// Open finds the repository around a folder, which need not exist. It runs git once at most.
 func Open(dir string) (*Repo, error) { return open(dir, timeLimit()) }
 
 func newRepo(timeLimit time.Duration) *Repo {
@@ -82,25 +82,54 @@ func open(dir string, timeLimit time.Duration) (*Repo, error) {
 	if r.realRoot == "" {
 		return nil, ErrNoRepository
 	}
-	output, err := r.git("rev-parse", "--show-toplevel", "--absolute-git-dir", "--git-common-dir")
-	lines := strings.Split(strings.TrimSuffix(output, "\n"), "\n")
-	switch {
-	case errors.Is(err, exec.ErrNotFound):
-		return nil, ErrNotInstalled
-	case outsideWorkTree(err):
-		return nil, r.refusedRepository()
-	case err != nil:
-		return nil, err
-	case len(lines) != 3:
-		return nil, fmt.Errorf("git rev-parse: unexpected answer %q", output)
+	r.gitDir = filepath.Join(r.realRoot, ".git")
+	r.commonDir = r.gitDir
+	if !r.isOrdinary() {
+		if err := r.askForFolders(); err != nil {
+			return nil, err
+		}
 	}
-	r.gitDir = filepath.Clean(lines[1])
-	r.commonDir = absolute(r.realRoot, lines[2])
-	r.realRoot = filepath.Clean(lines[0])
 	r.Root = rootAsSpelled(dir, r.realRoot)
 	r.indexFile = filepath.Join(r.gitDir, "index")
 	r.inheritIndex()
 	return r, nil
+}
+
+// isOrdinary reports whether the repository is as "git clone" leaves it, so that git need not be asked where its
+// folders are. That spares a process in every run. If git refuses it all the same, the next command says why.
+func (r *Repo) isOrdinary() bool {
+	isFolder := func(name string) bool {
+		info, err := os.Lstat(filepath.Join(r.gitDir, name))
+		return err == nil && info.IsDir()
+	}
+	if os.Getenv("GIT_DIR") != "" || !isFolder("") || !isFolder("objects") || !isFolder("refs") {
+		return false
+	}
+	config := strings.ToLower(textOf(filepath.Join(r.gitDir, "config")))
+	keepsItsPlace := strings.Count(config, "bare") == 1 && strings.Contains(config, "\tbare = false\n") &&
+		!strings.Contains(config, "worktree") && textOf(filepath.Join(r.gitDir, "commondir")) == ""
+	_, err := exec.LookPath("git")
+	return keepsItsPlace && isObjectID(r.head()) && err == nil
+}
+
+// askForFolders sets realRoot, gitDir and commonDir to what git says.
+func (r *Repo) askForFolders() error {
+	output, err := r.git("rev-parse", "--show-toplevel", "--absolute-git-dir", "--git-common-dir")
+	lines := strings.Split(strings.TrimSuffix(output, "\n"), "\n")
+	switch {
+	case errors.Is(err, exec.ErrNotFound):
+		return ErrNotInstalled
+	case outsideWorkTree(err):
+		return r.refusedRepository()
+	case err != nil:
+		return err
+	case len(lines) != 3:
+		return fmt.Errorf("git rev-parse: unexpected answer %q", output)
+	}
+	r.gitDir = filepath.Clean(lines[1])
+	r.commonDir = absolute(r.realRoot, lines[2])
+	r.realRoot = filepath.Clean(lines[0])
+	return nil
 }
 
 // locate sets realRoot to the likely top of the working tree around a folder, if there is one.

@@ -98,6 +98,15 @@ func (r *Repo) run(c call) (string, error) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
 	defer cancel()
+	if c.slow {
+		// A git that hangs at any question must not be waited for as long as one that has much to do.
+		check := time.AfterFunc(patience, func() {
+			if errors.Is(r.ping(), ErrTimeout) {
+				cancel()
+			}
+		})
+		defer check.Stop()
+	}
 	var stdout strings.Builder
 	var stderr bytes.Buffer
 	cmd := r.command(ctx, c.args...)
@@ -111,6 +120,8 @@ func (r *Repo) run(c call) (string, error) {
 	switch {
 	case err == nil:
 		return stdout.String(), nil
+	case errors.Is(ctx.Err(), context.Canceled):
+		return "", timeoutError(c.args[0], r.timeLimit)
 	case ctx.Err() != nil:
 		r.noteHang()
 		return "", timeoutError(c.args[0], timeLimit)
@@ -119,6 +130,15 @@ func (r *Repo) run(c call) (string, error) {
 		return stdout.String(), failure
 	}
 	return "", fmt.Errorf("git %s: %w", c.args[0], err)
+}
+
+// patience is how long a slow command runs before git is tried with a quick one.
+const patience = 200 * time.Millisecond
+
+// ping asks git the simplest question. It fails if git hangs, or refuses the whole repository.
+func (r *Repo) ping() error {
+	_, err := r.git("rev-parse", "--git-dir")
+	return err
 }
 
 // hungLately reports whether git hung a short while ago. To wait for it again would cost the time limit for each file.

@@ -52,7 +52,8 @@ func (r *Repo) Tree(commit string) (*Tree, error) {
 	parse := func(fields [3]string) entry { return entry{mode: fields[0], id: fields[2]} }
 	t, err := r.list(commit, parse, "ls-tree", "-r", "-z", "--full-tree", commit)
 	if _, refused := errors.AsType[*exitError](err); refused {
-		return nil, lostObject(commit, err)
+		// It may be the whole repository that git refuses, as when it is another user's.
+		return nil, cmp.Or(r.ping(), lostObject(commit, err))
 	}
 	return t, err
 }

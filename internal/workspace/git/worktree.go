@@ -100,8 +100,7 @@ func (r *Repo) currentStates() (map[string]fileState, error) {
 	cache.Lock()
 	defer cache.Unlock()
 	index, _ := os.Stat(r.indexFile) // git answers for an absent index too
-	sameFile := index != nil && cache.index != nil && os.SameFile(index, cache.index)
-	if sameFile && index.ModTime().Equal(cache.index.ModTime()) {
+	if isSameVersion(index, cache.index) {
 		return cache.byName, nil
 	}
 	// Any other command that compares times also compares contents when in doubt, and so would run the filters.
@@ -112,6 +111,11 @@ func (r *Repo) currentStates() (map[string]fileState, error) {
 	cache.index = index
 	cache.byName = parseStates(output)
 	return cache.byName, nil
+}
+
+// isSameVersion reports whether git has not replaced one of its files between two looks. Either may be nil.
+func isSameVersion(a, b os.FileInfo) bool {
+	return a != nil && b != nil && os.SameFile(a, b) && a.ModTime().Equal(b.ModTime())
 }
 
 // parseStates reads records "MODE ID STAGE\tNAME\0", each followed by indented lines. One that is not understood gives

@@ -10,7 +10,11 @@ func byPath(a, b *Entry) int { return strings.Compare(a.File.Path, b.File.Path) 
 
 // within returns those of some sorted entries that lie under a folder.
 func within(entries []*Entry, dir string) []*Entry {
-	prefix := strings.TrimSuffix(dir, string(filepath.Separator)) + string(filepath.Separator)
+	return startingWith(entries, strings.TrimSuffix(dir, string(filepath.Separator))+string(filepath.Separator))
+}
+
+// startingWith returns those of some sorted entries whose paths have a prefix.
+func startingWith(entries []*Entry, prefix string) []*Entry {
 	start := sort.Search(len(entries), func(i int) bool { return entries[i].File.Path >= prefix })
 	entries = entries[start:]
 	end := sort.Search(len(entries), func(i int) bool { return !strings.HasPrefix(entries[i].File.Path, prefix) })

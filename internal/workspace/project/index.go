@@ -60,8 +60,10 @@ type Index struct {
 	platforms      map[*Entry]*stack.Platform
 	templateCounts map[templateCountsKey]templateCounts
 	parents        map[string][]*Entry
-	formers        map[*Entry]*Entry
-	pairing        *pairing
+	// marked gives, for a marker, the entries that have it.
+	marked  map[string][]markedText
+	formers map[*Entry]*Entry
+	pairing *pairing
 }
 
 // NewIndex reads and classifies the files with the given paths, which must be sorted. It parses none of them.
@@ -69,12 +71,13 @@ func NewIndex(setup Setup, paths []string) *Index {
 	idx := &Index{
 		Setup:          setup,
 		moduleTables:   moduleTables{modules: map[string]*Module{}},
-		byPath:         map[string]*Entry{},
+		byPath:         make(map[string]*Entry, len(paths)),
 		hasTemplates:   map[*stack.Platform]bool{},
 		mentions:       map[string][]*Entry{},
 		platforms:      map[*Entry]*stack.Platform{},
 		templateCounts: map[templateCountsKey]templateCounts{},
 		parents:        map[string][]*Entry{},
+		marked:         map[string][]markedText{},
 		formers:        map[*Entry]*Entry{},
 	}
 	entries := make([]*Entry, len(paths))
@@ -205,7 +208,7 @@ func (idx *Index) MentionedFiles(files []string, all bool) []string {
 	var mentioned []string
 	for _, file := range files {
 		name := filepath.Base(file)
-		entries := containingText(idx.Entries, name)
+		entries := idx.entriesContaining(name)
 		idx.parseAll(entries)
 		for _, e := range entries {
 			for path := range e.facts.files {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"stack-lint/internal/source"
 	"stack-lint/internal/syntax/sniff"
 )
 
@@ -27,7 +28,7 @@ func templateStems(env string) (paths []string) {
 	if strings.HasPrefix(stem, "env_") || strings.HasPrefix(stem, "env-") {
 		paths = append(paths, dir+stem[len("env_"):])
 	}
-	if above, folder := filepath.Split(filepath.Dir(env)); folder == "env" || folder == "environments" {
+	if above, folder := filepath.Split(source.Dir(env)); folder == "env" || folder == "environments" {
 		paths = append(paths, above+stem)
 	}
 	return slices.Compact(paths)
@@ -49,7 +50,7 @@ func Namesakes(template string, entries []*Entry) (paths []string) {
 // environment then picks that template as a part of another stack.
 func (idx *Index) namedAfter(env *Entry) (templates []*Entry) {
 	for _, stem := range templateStems(env.File.Path) {
-		for _, t := range idx.pairingTables().byStem[stem] {
+		for _, t := range idx.templatesWithStem(stem) {
 			if idx.PlatformOf(t) == env.Platform && !idx.mapsTo(env, t) {
 				templates = append(templates, t)
 			}

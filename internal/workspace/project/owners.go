@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"stack-lint/internal/source"
 	"stack-lint/internal/syntax/sniff"
 )
 
@@ -117,17 +118,55 @@ func (idx *Index) mayOwnBy(root, env *Entry, set assigned) bool {
 		return !set.areDefaults && idx.declaresAll(root, set)
 	}
 	declared := idx.countDeclared(root, set)
-	if declared == 0 {
+	if declared == 0 || idx.hasNearerMatch(root, env, set) {
 		return false
 	}
 	if set.isMost(declared) {
 		return true
 	}
 	dir := filepath.Dir(root.File.Path)
-	siblings := filter(idx.pairingTables().templatesBy[dir], func(t *Entry) bool {
+	siblings := filter(idx.templatesBy(dir), func(t *Entry) bool {
 		return filepath.Dir(t.File.Path) == dir
 	})
 	return idx.isOnlyRoot(root, siblings)
+}
+
+// hasNearerMatch reports whether it is plain that ownersByParameters would stop at a folder before it comes to a
+// root's. One template that matches shows that, so the others there need not be parsed.
+func (idx *Index) hasNearerMatch(root, env *Entry, set assigned) bool {
+	matches := func(t *Entry) bool {
+		return slices.ContainsFunc(set.names, t.containsText) && idx.countMatching(t, env, set) > 0
+	}
+	for _, templates := range idx.templatesAround(env) {
+		if slices.Contains(templates, root) {
+			break
+		}
+		if slices.ContainsFunc(templates, matches) {
+			return true
+		}
+	}
+	return false
+}
+
+// templatesAround returns the templates by an environment's own folder and by each of the two above it.
+func (idx *Index) templatesAround(env *Entry) (byFolder [3][]*Entry) {
+	dir := env.File.Path
+	for i := range byFolder {
+		dir = source.Dir(dir)
+		byFolder[i] = idx.templatesBy(dir)
+	}
+	return byFolder
+}
+
+// countMatching is countDeclared for a root of the environment's platform, and 0 for any other template.
+func (idx *Index) countMatching(t, env *Entry, set assigned) int {
+	if idx.PlatformOf(t) != env.Platform {
+		return 0
+	}
+	if declared := idx.countDeclared(t, set); declared > 0 && idx.isRoot(t) {
+		return declared
+	}
+	return 0
 }
 
 // ownersByParameters looks for an environment's owners in its own folder and the two above it, and then anywhere.
@@ -136,10 +175,8 @@ func (idx *Index) ownersByParameters(env *Entry, set assigned) ownership {
 		return ownership{}
 	}
 	// The nearest folder with a match decides, so that one stack's environment is not lent to its neighbours.
-	dir := env.File.Path
-	for range 3 {
-		dir = filepath.Dir(dir)
-		found := idx.bestOwners(env, set, idx.pairingTables().templatesBy[dir])
+	for _, templates := range idx.templatesAround(env) {
+		found := idx.bestOwners(env, set, templates)
 		if len(found.templates)+len(found.candidates) > 0 {
 			return found
 		}
@@ -180,11 +217,8 @@ func (idx *Index) rankOwners(env *Entry, set assigned, templates []*Entry) owner
 	var owners, candidates []*Entry
 	var best [2]int
 	for _, t := range templates {
-		if idx.PlatformOf(t) != env.Platform {
-			continue
-		}
-		declared := idx.countDeclared(t, set)
-		if declared == 0 || !idx.isRoot(t) {
+		declared := idx.countMatching(t, env, set)
+		if declared == 0 {
 			continue
 		}
 		candidates = append(candidates, t)

@@ -20,10 +20,10 @@ func (idx *Index) mentioning(word string) []*Entry {
 	if filepath.IsAbs(word) {
 		needle = filepath.Base(word)
 	}
-	found := containingText(idx.Entries, needle)
+	found := idx.entriesContaining(needle)
 	// A file's name may be written as in a URL.
 	if escaped := url.PathEscape(needle); filepath.IsAbs(word) && escaped != needle {
-		found = append(found, containingText(idx.Entries, escaped)...)
+		found = append(found, idx.entriesContaining(escaped)...)
 		found = slices.Compact(slices.SortedFunc(slices.Values(found), byPath))
 	}
 	idx.parseAll(found)

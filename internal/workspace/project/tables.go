@@ -1,20 +1,16 @@
 package project
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"stack-lint/internal/source"
 	"stack-lint/internal/stack"
 	"stack-lint/internal/syntax/sniff"
 )
 
 // pairing holds the lookup tables and remembered answers by which environments are matched with templates.
 type pairing struct {
-	// templatesBy gives the templates in a folder and in the folders directly under it.
-	templatesBy map[string][]*Entry
-	// byStem gives the templates by their stem, which is the path without its extension.
-	byStem map[string][]*Entry
 	// namesakes gives the environments that are named after a template, by the template's stem.
 	namesakes map[string][]*Entry
 
@@ -25,42 +21,53 @@ type pairing struct {
 
 	// owned gives the environments that each root has by their parameters. It is only made for a complete index.
 	owned map[*Entry][]*Entry
-	// owners, declared and types remember the answers of Index.owners, parametersInTree and isType.
+	// The rest remember the answers of Index.templatesBy, owners, parametersInTree and isType.
+	byFolder map[string][]*Entry
 	owners   map[*Entry]ownership
 	declared map[treeKey]map[string]bool
 	types    map[*stack.Platform][]string
 }
 
-// pairingTables returns the index's pairing. On first use it fills in the tables that need only the files' paths.
+// pairingTables returns the index's pairing. On first use it fills in the table that needs only the files' paths.
 func (idx *Index) pairingTables() *pairing {
 	if idx.pairing != nil {
 		return idx.pairing
 	}
 	p := &pairing{
-		templatesBy: map[string][]*Entry{},
-		byStem:      map[string][]*Entry{},
-		namesakes:   map[string][]*Entry{},
-		owners:      map[*Entry]ownership{},
-		declared:    map[treeKey]map[string]bool{},
-		types:       map[*stack.Platform][]string{},
+		byFolder:  map[string][]*Entry{},
+		namesakes: map[string][]*Entry{},
+		owners:    map[*Entry]ownership{},
+		declared:  map[treeKey]map[string]bool{},
+		types:     map[*stack.Platform][]string{},
 	}
 	idx.pairing = p
-	for _, t := range idx.Entries {
-		if t.Kind != sniff.Template {
-			continue
-		}
-		dir := filepath.Dir(t.File.Path)
-		stem := stemOf(t.File.Path)
-		p.templatesBy[dir] = append(p.templatesBy[dir], t)
-		p.templatesBy[filepath.Dir(dir)] = append(p.templatesBy[filepath.Dir(dir)], t)
-		p.byStem[stem] = append(p.byStem[stem], t)
-	}
 	for _, env := range idx.environments {
 		for _, stem := range templateStems(env.File.Path) {
 			p.namesakes[stem] = append(p.namesakes[stem], env)
 		}
 	}
 	return p
+}
+
+// templatesBy returns the templates in a folder and in the folders directly under it.
+func (idx *Index) templatesBy(dir string) []*Entry {
+	p := idx.pairingTables()
+	templates, known := p.byFolder[dir]
+	if !known {
+		templates = filter(within(idx.Entries, dir), func(t *Entry) bool {
+			own := source.Dir(t.File.Path)
+			return t.Kind == sniff.Template && (own == dir || source.Dir(own) == dir)
+		})
+		p.byFolder[dir] = templates
+	}
+	return templates
+}
+
+// templatesWithStem returns the templates that have a path, but for its extension.
+func (idx *Index) templatesWithStem(stem string) []*Entry {
+	return filter(startingWith(idx.Entries, stem), func(t *Entry) bool {
+		return t.Kind == sniff.Template && stemOf(t.File.Path) == stem
+	})
 }
 
 // aliasTables returns the pairing with its aliases filled in, which takes parsing every environment.

@@ -138,5 +138,5 @@ func (idx *Index) Provides(env *Entry) map[string]bool {
 // maySetParameters tells from its text alone whether an environment can have parameters.
 func (e *Entry) maySetParameters() bool {
 	section := e.Platform.Grammar().EnvironmentSections.For(model.RoleParameters)
-	return section == nil || e.containsText(section.Name)
+	return section == nil || sniff.Mentions(e.File.Text, section.Name)
 }

@@ -1,0 +1,133 @@
+package git
+
+import (
+	"encoding/binary"
+	"encoding/hex"
+	"os"
+	"slices"
+	"strings"
+	"time"
+)
+
+// This file reads git's index, to tell at once which of thousands of files are unedited. To hash them, or to have git
+// print the index, takes many times as long. It is only a short cut: of a file that it cannot find, as in a split
+// index, it says nothing. The layout is in git's manual, under gitformat-index.
+
+// indexEntry is a file's state with its name. Its id is in bytes.
+type indexEntry struct {
+	name string
+	fileState
+}
+
+// parsedIndex is the entries of the index, which are sorted by name, and the file that they were read from.
+type parsedIndex struct {
+	file    os.FileInfo
+	entries []indexEntry
+}
+
+// readIndex returns the index, whose ids have so many bytes. One that cannot be read has no entries.
+func (r *Repo) readIndex(idSize int) *parsedIndex {
+	file, err := os.Stat(r.indexFile)
+	if err != nil || !file.Mode().IsRegular() {
+		return &parsedIndex{}
+	}
+	index := r.parsedIndex.Load()
+	if index == nil || !isSameVersion(file, index.file) {
+		content, _ := os.ReadFile(r.indexFile)
+		index = &parsedIndex{file, parseIndex(content, idSize)}
+		r.parsedIndex.Store(index)
+	}
+	return index
+}
+
+// Untouched returns a test of whether a regular file on the disk, given its size and time, is as the tree has it.
+// False only means that the index does not vouch for it.
+func (t *Tree) Untouched() func(path string, size int64, modified time.Time) bool {
+	index := t.repo.readIndex(len(t.commit) / 2)
+	return func(path string, size int64, modified time.Time) bool {
+		name, inside := t.repo.name(path)
+		at, staged := slices.BinarySearchFunc(index.entries, name, func(e indexEntry, name string) int {
+			return strings.Compare(e.name, name)
+		})
+		if !inside || !staged {
+			return false
+		}
+		then := index.entries[at]
+		// An edit may keep a time of whole seconds, or one from the moment at which the index was written.
+		isTelling := modified.Nanosecond() != 0 && modified.Before(index.file.ModTime())
+		if !isTelling || size != then.size || !modified.Equal(then.modified) {
+			return false
+		}
+		committed := t.search(name)
+		return committed.name == name && committed.id == hex.EncodeToString([]byte(then.id))
+	}
+}
+
+// The places of an entry's fields. Its id is followed by two bytes of flags, perhaps by two more, and by its name.
+const (
+	secondsAt     = 8
+	nanosecondsAt = 12
+	sizeAt        = 36
+	idAt          = 40
+	hasMoreFlags  = 0x4000
+)
+
+// parseIndex returns the entries of an index of version 2, 3 or 4, up to the first that is cut short.
+func parseIndex(content []byte, idSize int) []indexEntry {
+	const headerSize = 12
+	number := func(at int) uint32 { return binary.BigEndian.Uint32(content[at:]) }
+	if len(content) < headerSize || string(content[:4]) != "DIRC" || number(4) < 2 || number(4) > 4 {
+		return nil
+	}
+	text := string(content)
+	sharesPrefixes := number(4) == 4
+	count := int(min(number(8), uint32(len(content)/idAt)))
+	entries := make([]indexEntry, 0, count)
+	previous := ""
+	for at := headerSize; len(entries) < count && at+idAt+idSize+4 <= len(content); {
+		nameAt := at + idAt + idSize + 2
+		if binary.BigEndian.Uint16(content[nameAt-2:])&hasMoreFlags != 0 {
+			nameAt += 2
+		}
+		prefix := ""
+		if sharesPrefixes {
+			dropped, width := droppedLength(text[nameAt:])
+			if dropped > len(previous) {
+				break
+			}
+			prefix = previous[:len(previous)-dropped]
+			nameAt += width
+		}
+		rest, _, ended := strings.Cut(text[nameAt:], "\x00")
+		if !ended {
+			break
+		}
+		previous = prefix + rest
+		entries = append(entries, indexEntry{previous, fileState{
+			id:       text[at+idAt:][:idSize],
+			modified: time.Unix(int64(number(at+secondsAt)), int64(number(at+nanosecondsAt))),
+			size:     int64(number(at + sizeAt)),
+		}})
+		length := nameAt + len(rest) + 1 - at
+		if !sharesPrefixes {
+			length = (length + 7) / 8 * 8
+		}
+		at += length
+	}
+	return entries
+}
+
+// droppedLength reads how many bytes a name leaves off the end of the one before it. The number has seven bits in each
+// byte, and the eighth says that more follow. Three bytes are enough for any path.
+func droppedLength(text string) (number, width int) {
+	for width < min(len(text), 3) {
+		c := text[width]
+		width++
+		number += int(c & 0x7f)
+		if c < 0x80 {
+			break
+		}
+		number = (number + 1) << 7
+	}
+	return number, width
+}
