@@ -16,7 +16,7 @@ import (
 // layers lists the packages from the bottom up, by their path below internal/ or the module. Each may import only
 // those of earlier rows. A package that is not listed counts as a part of the nearest listed one above it.
 var layers = []string{
-	"jsonpointer jsonshape memo moreslices",
+	"jsonpointer jsonscan jsonshape memo moreslices",
 	"version marker schema limits spell python",
 	"source types/constraint",
 	"syntax/tree syntax/patch types/combinator",

@@ -4,6 +4,8 @@ import (
 	"net/url"
 	"path/filepath"
 	"strings"
+
+	"stack-lint/internal/source"
 )
 
 // LocalPath resolves a file name that is written in the file at from. It is not ok for a URL of another machine.
@@ -20,7 +22,7 @@ func LocalPath(name, from string) (path string, ok bool) {
 	}
 	name = filepath.FromSlash(name)
 	if !filepath.IsAbs(name) {
-		name = filepath.Join(filepath.Dir(from), name)
+		return filepath.Join(source.Dir(from), name), true
 	}
 	return filepath.Clean(name), true
 }

@@ -15,11 +15,15 @@ func Quote(name string) string {
 	if len(name) > longest {
 		name = strings.ToValidUTF8(name[:longest], "") + "…"
 	}
+	mayNeedEscape := func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }
+	if !strings.ContainsFunc(name, mayNeedEscape) {
+		return `"` + name + `"`
+	}
 	// The key in an address such as disk["a"] is quoted already, and is easier to read and to copy as it stands.
 	if bare := keyQuotes.Replace(name); bare != name && strconv.Quote(bare) == `"`+bare+`"` {
 		return `"` + name + `"`
 	}
-	return fmt.Sprintf("%q", name)
+	return strconv.Quote(name)
 }
 
 var keyQuotes = strings.NewReplacer(`["`, "[", `"]`, "]")

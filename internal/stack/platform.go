@@ -21,7 +21,7 @@ type Platform struct {
 	Name, Title string
 	// TemplateExtensions and EnvironmentExtensions are the endings of the files that are looked into, in lower case.
 	TemplateExtensions, EnvironmentExtensions []string
-	// NamesEnvironment tells by its path a file that is looked into although its ending is not listed. It may be nil.
+	// NamesEnvironment tells by its path a file that is looked into although it has another ending than those. It may be nil.
 	NamesEnvironment func(path string) bool
 	// NamesTemplate tells by its path a file that is the platform's, even if Recognize passes it over. It may be nil.
 	NamesTemplate func(path string) bool

@@ -99,12 +99,13 @@ func (v *Value) MapBranches(change func(*Value) *Value) *Value {
 // not depend on how the text was put together.
 func Concat(parts []*Value) *Value {
 	var flat []*Value
-	var text strings.Builder
+	// Join copies a run of texts once, and a single one not at all.
+	texts := make([]string, 0, 16)
 	flush := func() {
-		if text.Len() > 0 {
-			flat = append(flat, NewString(text.String()))
-			text.Reset()
+		if text := strings.Join(texts, ""); text != "" {
+			flat = append(flat, NewString(text))
 		}
+		texts = texts[:0]
 	}
 	secret := false
 	var add func(parts []*Value)
@@ -113,7 +114,7 @@ func Concat(parts []*Value) *Value {
 			secret = secret || part.HoldsSecret()
 			switch {
 			case part.Kind == String:
-				text.WriteString(part.Str)
+				texts = append(texts, part.Str)
 			case part.IsTerm(Concatenation):
 				add(part.Term.Args)
 			default:

@@ -146,12 +146,24 @@ func (s *Selection) runAll(ctx context.Context, cache *Cache, jobs []*Job) error
 	// The error is that of the first job in order, not in time, so that each run says the same.
 	failures := make([]error, len(jobs))
 	workers := min(runtime.GOMAXPROCS(0), limits.Workers)
-	moreslices.InParallel(jobs, workers, func(i int, j *Job) { failures[i] = j.run(ctx, cache) })
+	moreslices.InParallel(spreadOut(len(jobs), workers), workers, func(_, i int) { failures[i] = jobs[i].run(ctx, cache) })
 	if err := cmp.Or(failures...); err != nil {
 		return err
 	}
 	s.Jobs = append(s.Jobs, moreslices.Filter(jobs, s.concerns)...)
 	return nil
+}
+
+// spreadOut returns the numbers below a count in an order that keeps the workers far apart, as 0 3 1 4 2 5 does for
+// two. Neighbouring stacks use the same types, and one worker would wait while another decodes them.
+func spreadOut(count, workers int) (order []int) {
+	share := (count + workers - 1) / workers
+	for first := range share {
+		for i := first; i < count; i += share {
+			order = append(order, i)
+		}
+	}
+	return order
 }
 
 // concerns reports whether a job read one of the selected files, in either version.

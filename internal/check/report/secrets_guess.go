@@ -16,7 +16,7 @@ import (
 func (s *secrets) hideGuessed(m lineMask, line shownLine, kind sniff.Kind) {
 	besideSecret := slices.Contains(m.hidden, true)
 	passesValues := line.guess && kind == sniff.Template && s.nests(line.File)
-	for _, match := range entryKey().FindAllStringSubmatchIndex(m.text, -1) {
+	for _, match := range entryKeys(m.text) {
 		key := m.text[match[2]:match[3]]
 		valueStart := match[1]
 		if s.isSecretKey(key, besideSecret) || passesValues && !isStructuralKey(key) {
@@ -38,6 +38,15 @@ func (s *secrets) hideGuessed(m lineMask, line shownLine, kind sniff.Kind) {
 
 // entryKey matches a key anywhere in a line, up to its value: `key: `, `"key":` or `key=`.
 var entryKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\w.-]+)(?:["']\s*:|:\s|=)\s*`) })
+
+// entryKeys returns the matches of entryKey in a line. Many findings are at a key that ends its line, which is spared
+// the search.
+func entryKeys(line string) [][]int {
+	if !strings.ContainsAny(strings.TrimSuffix(line, ":"), ":=") {
+		return nil
+	}
+	return entryKey().FindAllStringSubmatchIndex(line, -1)
+}
 
 // isSecretKey reports whether a key holds a secret elsewhere, or speaks of one that its author may not have marked.
 func (s *secrets) isSecretKey(key string, besideSecret bool) bool {

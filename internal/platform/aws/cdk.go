@@ -31,7 +31,7 @@ var cdk = &stack.Generator{
 
 // isFromCDK looks for the path of a construct, or else for the parameter that most stacks get.
 func isFromCDK(template *source.File) bool {
-	return strings.Contains(template.Text, constructPathKey) || strings.Contains(template.Text, "/cdk-bootstrap/")
+	return template.Contains(constructPathKey) || template.Contains("/cdk-bootstrap/")
 }
 
 func cdkOutput(manifest *source.File) string {

@@ -274,14 +274,10 @@ func (s *shortcut) bracketed(n *yaml.Node, kind yaml.Kind) {
 	s.at++
 	for s.skipSpace(); s.peek(s.at) != closer; s.skipSpace() {
 		if kind == yaml.MappingNode {
-			s.pending = append(s.pending, s.key(true))
-			s.skipSpace()
+			s.bracketedEntry()
+		} else {
+			s.bracketedItem()
 		}
-		value := s.newNode()
-		s.properties(value)
-		s.inlineValue(value, true)
-		s.pending = append(s.pending, value)
-		s.skipSpace()
 		if s.peek(s.at) != closer {
 			giveUpUnless(s.peek(s.at) == ',')
 			s.at++
@@ -289,6 +285,39 @@ func (s *shortcut) bracketed(n *yaml.Node, kind yaml.Kind) {
 	}
 	s.at++
 	s.close(n, first)
+}
+
+// bracketedEntry reads a key and its value, and the space after them.
+func (s *shortcut) bracketedEntry() {
+	s.pending = append(s.pending, s.key(true))
+	s.skipSpace()
+	s.bracketedValue()
+}
+
+// bracketedItem reads an item of a list, which may be a map of one entry without braces, and the space after it.
+func (s *shortcut) bracketedItem() {
+	start, line := s.at, s.lineStart
+	s.bracketedValue()
+	if s.peek(s.at) != ':' {
+		return
+	}
+	// That was a key.
+	s.at, s.lineStart = start, line
+	s.pending = s.pending[:len(s.pending)-1]
+	n := s.newNode()
+	n.Style = yaml.FlowStyle
+	first := s.open(n, yaml.MappingNode)
+	s.bracketedEntry()
+	s.close(n, first)
+	s.pending = append(s.pending, n)
+}
+
+func (s *shortcut) bracketedValue() {
+	value := s.newNode()
+	s.properties(value)
+	s.inlineValue(value, true)
+	s.pending = append(s.pending, value)
+	s.skipSpace()
 }
 
 // longestKey is below the length at which the library no longer takes a scalar for a key.

@@ -21,6 +21,7 @@ var everyday = []string{
 	"a: |\n\n  one\n   two\t3\n    \n\n  # four\n # five\nb: |-\n x\n\nc: |+\n  y\n\nd:\n- |\n z",
 	"a: >\n  one\n  two\n\n  three\n    four\n  five\nb: >-\n  x\n  y\n\n",
 	"a: {b: [1, c d, 'e', {f: g},], \"h\":i, j: [], k: {}}\nl: [\n  m:n, # why\n  {o:\n p}\n]\n",
+	"a: [b: c, 'd': [e], f : {g: h}\n]\ni: [0, Fn::GetAZs: !Ref j]\n",
 	"a: !Ref b\nc: !If\n- d\n- !Sub |\n  e\nf: !Join ['', [!Ref g, !GetAtt h.i]]\nj:\n  !Map\n  k: l\nm: !GetAZs\nn: &o\n",
 	"a: &x\n  b: &y 1\nc: *y\nd:\n  <<: *x\n  e: [*y, &z {f: *x}]\na: 2\n",
 }

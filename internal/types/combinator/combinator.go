@@ -6,11 +6,11 @@
 package combinator
 
 import (
-	"bytes"
-	"encoding/json"
 	"slices"
+	"strings"
 	"sync"
 
+	"stack-lint/internal/memo"
 	"stack-lint/schema"
 )
 
@@ -23,7 +23,7 @@ type Sources interface {
 // use. It is safe for concurrent use.
 type Checker struct {
 	sources   Sources
-	documents sync.Map // From a type's name to its *document, nil if there is nothing to check.
+	documents memo.Table[string, func() *document]
 }
 
 // New returns a Checker for the types that sources has.
@@ -60,20 +60,13 @@ var keywordMarks = []string{
 
 // document returns a type's schema file, or nil if it has nothing to check.
 func (c *Checker) document(name string) *document {
-	if doc, ok := c.documents.Load(name); ok {
-		return doc.(*document)
-	}
-	text := c.sources.Source(name)
-	if text == nil {
-		return nil
-	}
-	var doc *document
-	if slices.ContainsFunc(keywordMarks, func(keyword string) bool { return bytes.Contains(text, []byte(keyword)) }) {
-		var root map[string]any
-		if err := json.Unmarshal(text, &root); err == nil {
-			doc = &document{root: root}
-		}
-	}
-	c.documents.Store(name, doc)
-	return doc
+	return c.documents.GetOrCompute(name, func() func() *document {
+		return sync.OnceValue(func() *document {
+			text := string(c.sources.Source(name))
+			if !slices.ContainsFunc(keywordMarks, func(keyword string) bool { return strings.Contains(text, keyword) }) {
+				return nil
+			}
+			return decodeDocument(text)
+		})
+	})()
 }

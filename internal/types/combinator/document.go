@@ -1,13 +1,16 @@
 package combinator
 
 import (
+	"encoding/json"
 	"maps"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"stack-lint/internal/jsonpointer"
+	"stack-lint/internal/jsonscan"
 )
 
 // object is a JSON object: a schema, or a value.
@@ -16,6 +19,36 @@ type object = map[string]any
 // A document is a decoded schema file.
 type document struct {
 	root object
+	// definitions are left out of root, and each is decoded on first use. They are most of a file, and a resource
+	// reaches few of them.
+	definitions map[string]func() any
+}
+
+const definitionsKey = "definitions"
+
+// decodeDocument returns nil for a text that is no JSON object.
+func decodeDocument(text string) *document {
+	d := &document{root: object{}, definitions: map[string]func() any{}}
+	s := jsonscan.New(text)
+	s.Members(func(key string) {
+		if key != definitionsKey || s.Peek() != '{' {
+			d.root[key] = decodeValue(s.Value())
+			return
+		}
+		s.Members(func(name string) {
+			written := s.Value()
+			d.definitions[name] = sync.OnceValue(func() any { return decodeValue(written) })
+		})
+	})
+	if !s.Finished() {
+		return nil
+	}
+	return d
+}
+
+func decodeValue(text string) (value any) {
+	_ = json.Unmarshal([]byte(text), &value) // a fault is reported where the file is read as a type
+	return value
 }
 
 // target returns the schema that a reference within the file leads to, or nil.
@@ -25,7 +58,11 @@ func (d *document) target(ref string) any {
 		return nil
 	}
 	var node any = d.root
-	for _, step := range jsonpointer.Split(pointer) {
+	steps := jsonpointer.Split(pointer)
+	if len(steps) > 1 && steps[0] == definitionsKey && d.definitions[steps[1]] != nil {
+		node, steps = d.definitions[steps[1]](), steps[2:]
+	}
+	for _, step := range steps {
 		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(asList(node)) {
 			node = asList(node)[i]
 		} else {

@@ -47,7 +47,8 @@ func (s Scope) PathOf(name string) schema.Path {
 	if top, ok := strings.CutPrefix(name, "/"); ok {
 		return strings.Split(top, "/")
 	}
-	return slices.Concat(s.Path, strings.Split(name, "/"))
+	path := append(make(schema.Path, 0, len(s.Path)+1+strings.Count(name, "/")), s.Path...)
+	return slices.AppendSeq(path, strings.SplitSeq(name, "/"))
 }
 
 // Get returns a value as plain data. A required one that is missing has been reported already, and reads as

@@ -13,15 +13,13 @@ import (
 
 // Candidate reports whether a file's name suggests a template or an environment, so that discovery should read it.
 func Candidate(path string) bool {
-	if Downloaded(path) {
+	extension := filepath.Ext(path)
+	if extension == "" || !slices.Contains(platform.Extensions(), strings.ToLower(extension)) && !namedAsEnvironment(path) {
 		return false
 	}
 	name := filepath.Base(path)
 	isJinjaSource := strings.Contains(name, ".j2.") || strings.Contains(name, ".jinja")
-	if slices.Contains(platform.Extensions(), strings.ToLower(filepath.Ext(name))) {
-		return !isJinjaSource
-	}
-	return !isJinjaSource && namedAsEnvironment(path)
+	return !isJinjaSource && !Downloaded(path)
 }
 
 func namedAsEnvironment(path string) bool {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"stack-lint/internal/jsonscan"
 	"stack-lint/schema"
 )
 
@@ -36,22 +37,22 @@ func Open(text string) (file *File, faultAt int) {
 	sections := map[string]section{"resources": f.resources, "functions": f.functions, "types": f.shapes}
 	isPackage := false
 	isOurs := false
-	s := &scanner{text: text}
-	s.members(func(key string) {
+	s := jsonscan.New(text)
+	s.Members(func(key string) {
 		entries := sections[key]
 		isPackage = isPackage || entries != nil || key == "provider" || key == "meta" || key == "language"
 		isOurs = isOurs || key == "typeName"
 		switch {
-		case key == "name" && s.peek() == '"':
-			f.name = s.decodeString()
+		case key == "name" && s.Peek() == '"':
+			f.name = s.DecodeString()
 		case key == "provider":
-			f.provider = s.value()
+			f.provider = s.Value()
 		case key == "language":
-			f.language = s.value()
-		case entries != nil && s.peek() == '{':
-			s.members(func(token string) { entries[token] = s.value() })
+			f.language = s.Value()
+		case entries != nil && s.Peek() == '{':
+			s.Members(func(token string) { entries[token] = s.Value() })
 		default:
-			s.value()
+			s.Value()
 		}
 	})
 	if f.name == "" || !isPackage || isOurs {
@@ -59,8 +60,8 @@ func Open(text string) (file *File, faultAt int) {
 	}
 	f.hasMarks = sync.OnceValue(func() bool { return strings.Contains(text, `"willReplaceOnChanges"`) })
 	f.converter = newConverter(f.shapes)
-	if s.failed || s.peek() != 0 {
-		return f, s.at
+	if !s.Finished() {
+		return f, s.Offset()
 	}
 	return f, -1
 }
