@@ -2,12 +2,15 @@ package schema
 
 import (
 	"archive/zip"
+	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
+
+	"stack-lint/internal/jsonscan"
 )
 
 // Catalog is a Provider that works from its types' tables alone: it has no rules
@@ -68,7 +71,8 @@ func (c *Catalog) Schema(name string) *Type {
 	if e.file != nil {
 		e.decode.Do(func() {
 			var err error
-			e.typ, err = Decode(c.Source(name))
+			root := jsonscan.Decode(string(c.Source(name)), func(n json.Number) any { return n })
+			e.typ, err = decodeType(&document{root: node{value: root}})
 			checkEmbedded(name, err)
 		})
 	}

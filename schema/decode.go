@@ -68,6 +68,10 @@ func Decode(data []byte) (*Type, error) {
 	if err != nil {
 		return nil, err
 	}
+	return decodeType(doc)
+}
+
+func decodeType(doc *document) (*Type, error) {
 	d := decoder{doc, map[uintptr]*Property{}}
 	t := d.resourceType()
 	if d.err != nil {

@@ -46,9 +46,12 @@ func decodeDocument(text string) *document {
 	return d
 }
 
-func decodeValue(text string) (value any) {
-	_ = json.Unmarshal([]byte(text), &value) // a fault is reported where the file is read as a type
-	return value
+// decodeValue need not look for faults, as the file has been read as a type already.
+func decodeValue(text string) any {
+	return jsonscan.Decode(text, func(written json.Number) any {
+		number, _ := written.Float64() // one that is out of range is infinite
+		return number
+	})
 }
 
 // target returns the schema that a reference within the file leads to, or nil.
