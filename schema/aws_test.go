@@ -2,6 +2,7 @@ package schema
 
 import (
 	"bytes"
+	"reflect"
 	"testing"
 )
 
@@ -11,6 +12,9 @@ func TestAWSHoldsSoundFactsOnly(t *testing.T) {
 		typ, err := Decode(source)
 		if err != nil || typ.Name != name {
 			t.Fatalf("%s: %v", name, err)
+		}
+		if !reflect.DeepEqual(AWS().Schema(name), typ) {
+			t.Errorf("the catalogue reads %s in another way than Decode does", name)
 		}
 		if bytes.Contains(source, []byte(`"description":"`)) {
 			t.Errorf("%s holds prose", name)

@@ -23,9 +23,24 @@ type Catalog struct {
 
 // catalogEntry is one type: given, or decoded from its file on first use.
 type catalogEntry struct {
-	file   *zip.File
-	decode sync.Once
-	typ    *Type
+	file            *zip.File
+	inflate, decode sync.Once
+	source          string
+	typ             *Type
+}
+
+// text returns the content of the entry's file. It is kept, as the type's strings are parts of it.
+func (e *catalogEntry) text() string {
+	e.inflate.Do(func() {
+		r, err := e.file.Open()
+		checkEmbedded(e.file.Name, err)
+		defer r.Close()
+		data := make([]byte, e.file.UncompressedSize64)
+		_, err = io.ReadFull(r, data)
+		checkEmbedded(e.file.Name, err)
+		e.source = string(data)
+	})
+	return e.source
 }
 
 // NewCatalog returns a catalogue of the given types. Of two with one name, the
@@ -71,7 +86,7 @@ func (c *Catalog) Schema(name string) *Type {
 	if e.file != nil {
 		e.decode.Do(func() {
 			var err error
-			root := jsonscan.Decode(string(c.Source(name)), func(n json.Number) any { return n })
+			root := jsonscan.Decode(e.text(), func(n json.Number) any { return n })
 			e.typ, err = decodeType(&document{root: node{value: root}})
 			checkEmbedded(name, err)
 		})
@@ -89,13 +104,7 @@ func (c *Catalog) Source(name string) []byte {
 	if e.file == nil {
 		return Encode(e.typ)
 	}
-	r, err := e.file.Open()
-	checkEmbedded(name, err)
-	defer r.Close()
-	data := make([]byte, e.file.UncompressedSize64)
-	_, err = io.ReadFull(r, data)
-	checkEmbedded(name, err)
-	return data
+	return []byte(e.text())
 }
 
 // ValidateResource finds nothing: a catalogue has no rules beyond its schemas.
