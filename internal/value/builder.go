@@ -51,3 +51,6 @@ func (b *MapBuilder) Get(name string) *Value {
 
 // Map returns the map.
 func (b *MapBuilder) Map() *Value { return NewMap(b.fields...) }
+
+// Grow makes room for so many more entries.
+func (b *MapBuilder) Grow(count int) { b.fields = slices.Grow(b.fields, count) }

@@ -268,13 +268,19 @@ func (v *Value) Parts() []*Value {
 	return parts
 }
 
-// Entries returns a map's entries. The names of a secret map stay secret in whatever map they are put.
+// Entry returns a map's entry by its place. The name of a secret map stays secret in whatever map it is put.
+func (v *Value) Entry(i int) Field {
+	field := v.Fields[i]
+	field.Value = v.Part(field.Value)
+	field.Secret = v.Secret
+	return field
+}
+
+// Entries returns a map's entries.
 func (v *Value) Entries() []Field {
 	fields := make([]Field, len(v.Fields))
-	for i, field := range v.Fields {
-		field.Value = v.Part(field.Value)
-		field.Secret = v.Secret
-		fields[i] = field
+	for i := range fields {
+		fields[i] = v.Entry(i)
 	}
 	return fields
 }

@@ -19,12 +19,7 @@ const (
 // whether the text holds a false space, so that a reader need not search for those in every file.
 func CheckCharacters(f *source.File, start, end int, isJSON bool) (problem *tree.Problem, hasFalseSpace bool) {
 	text := f.Text[:end]
-	for i := start; i < end; i++ {
-		c := text[i]
-		isPrintable := c-' ' < 0x7f-' ' // one comparison: the bytes below ' ' wrap around
-		if isPrintable || c == '\n' || c == '\r' || c == '\t' {
-			continue
-		}
+	for i := skipOrdinary(text, start); i < end; i = skipOrdinary(text, i+1) {
 		r, size := utf8.DecodeRuneInString(text[i:])
 		invalid := r == utf8.RuneError && size == 1
 		control := r < ' ' || !isJSON && isForbiddenInYAML(r)
@@ -79,4 +74,20 @@ func UnclosedProblem(f *source.File, opener Token) *tree.Problem {
 // FalseSpaceMessage words the problem of a character that IsFalseSpace.
 func FalseSpaceMessage(r rune) string {
 	return fmt.Sprintf("this is the character %U, not a space; replace it with a space", r)
+}
+
+// isOrdinary marks the bytes that any text may have: printable ASCII, tabs and line breaks.
+var isOrdinary = func() (table [256]bool) {
+	for c := range table {
+		table[c] = ' ' <= c && c <= '~' || c == '\n' || c == '\r' || c == '\t'
+	}
+	return table
+}()
+
+// skipOrdinary returns the offset of the next byte that is not, or the end of the text.
+func skipOrdinary(text string, at int) int {
+	for at < len(text) && isOrdinary[text[at]] {
+		at++
+	}
+	return at
 }

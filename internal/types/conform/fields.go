@@ -18,7 +18,8 @@ import (
 func (c *Checker) fields(p *schema.Property, v *value.Value, key source.Span) *value.Value {
 	fields := make([]value.Field, 0, len(v.Fields))
 	var misspelt []string
-	for _, field := range v.Entries() {
+	for i := range v.Fields {
+		field := v.Entry(i)
 		sub := p.Fields[field.Name]
 		switch {
 		case sub == nil && p.Fields != nil && !p.Open:

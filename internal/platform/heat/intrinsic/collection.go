@@ -79,8 +79,9 @@ var MapMerge = &model.Function{
 		}
 		var merged value.MapBuilder
 		for _, operand := range maps {
-			for _, field := range operand.Entries() {
-				merged.Set(field)
+			merged.Grow(len(operand.Fields))
+			for i := range operand.Fields {
+				merged.Set(operand.Entry(i))
 			}
 		}
 		return c.Result(merged.Map())
