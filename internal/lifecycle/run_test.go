@@ -64,7 +64,9 @@ func (u update) trial() trial {
 
 func absolute(name string) string { return filepath.Join(os.TempDir(), "project", name) }
 
-func (c trial) run() *stack.Result {
+func (c trial) run() *stack.Result { return stack.Run(c.request()) }
+
+func (c trial) request() stack.Request {
 	version := func(files map[string]string) stack.Version {
 		memory := source.Memory{}
 		for name, text := range files {
@@ -77,7 +79,7 @@ func (c trial) run() *stack.Result {
 		return v
 	}
 	old := version(c.Before)
-	return stack.Run(stack.Request{Platform: platform.Named(c.platform), Types: c.types, New: version(c.After), Old: &old, Unedited: true, Stated: true})
+	return stack.Request{Platform: platform.Named(c.platform), Types: c.types, New: version(c.After), Old: &old, Unedited: true, Stated: true}
 }
 
 // actions maps the address of each resource that changes to what happens to it.

@@ -27,7 +27,7 @@ func (u *update) mendedBase(current []model.Diagnostic, at source.Span) (d model
 	for _, d := range current {
 		remaining[d.Identity()] = true
 	}
-	old := u.oldFindings()
+	old := slices.Clone(u.oldFindings()) // they may be kept, and Merge changes them
 	mended := slices.DeleteFunc(Merge(old), func(d model.Diagnostic) bool { return !u.rejects(d) || remaining[d.Identity()] })
 	if len(mended) == 0 {
 		return d, false

@@ -34,6 +34,9 @@ func (u *update) checkOldAhead(stack *eval.Stack) {
 	if u.old != nil || u.oldErr != nil || stack.Template.Language == nil || !u.isEdited(stack.Files.Reads()) {
 		return
 	}
+	if u.takeKeptOld() {
+		return
+	}
 	u.oldInput.Ticket = u.Ticket.Share()
 	u.oldCheck.running.Go(func() {
 		defer func() { u.oldCheck.panicked = recover() }()

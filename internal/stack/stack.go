@@ -48,6 +48,8 @@ type Request struct {
 	Forced plan.Forced
 	// Ticket bounds the memory of analyses that run side by side. It may be nil, and has no effect on the result.
 	Ticket *limits.Ticket
+	// KeptOld makes a series of analyses quicker. It may be nil.
+	KeptOld *KeptOld
 	// Unshared is as in eval.Input, and has no effect on the result within the limits.
 	Unshared bool
 
@@ -161,6 +163,9 @@ func Run(r Request) *Result {
 	}
 	result.Secrets = slices.Concat(result.Secrets, stack.Secrets, unusedSecrets(stack))
 	result.restoreAddresses(labels)
+	if update != nil {
+		update.keepOld()
+	}
 	return result
 }
 

@@ -36,7 +36,7 @@ func (u *update) oldStack() *eval.Stack {
 
 // openOld is oldStack for the goroutine that has the old version to itself.
 func (u *update) openOld() *eval.Stack {
-	if u.old == nil && u.oldErr == nil {
+	if u.old == nil && u.oldErr == nil && !u.takeKeptOld() {
 		// An environment that is new was no part of the old version.
 		u.oldInput.Environments = slices.DeleteFunc(slices.Clone(u.oldInput.Environments), func(path string) bool {
 			_, err := u.oldInput.Files.Read(path)

@@ -4,9 +4,12 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"slices"
+	"sync"
 
 	"stack-lint/internal/memo"
 	"stack-lint/internal/source"
+	"stack-lint/internal/stack"
 	"stack-lint/internal/workspace"
 	"stack-lint/schema"
 )
@@ -16,7 +19,20 @@ import (
 type Cache struct {
 	// results is keyed by the stack's name, template and environments.
 	results memo.Table[string, cachedResult]
+	// recent are the stacks that were analysed last, and so are being edited, with the latest first.
+	recent     []*recentStack
+	recentLock sync.Mutex
 }
+
+// A recentStack keeps its old version, which is too large to keep for every stack.
+type recentStack struct {
+	key    string
+	inputs inputs
+	old    stack.KeptOld
+}
+
+// mostRecent is enough for the deployments of one template.
+const mostRecent = 4
 
 // cachedResult holds for as long as the inputs, and the files that were read, stay the same.
 type cachedResult struct {
@@ -72,11 +88,29 @@ func (c *Cache) resultOf(j *Job) *Result {
 	if sameInputs && workspace.Unchanged(j.project().Files, kept.Reads) {
 		return kept.Result
 	}
+	if j.selection.Purpose == ForEditor {
+		j.Request.KeptOld = c.keptOld(key, inputs)
+	}
 	result := j.analyse()
+	j.Request.KeptOld = nil // others make requests of their own from this one
 	if len(j.Old.Failures()) == 0 {
 		c.results.Set(key, cachedResult{inputs, j.configsOf(result), result})
 	}
 	return result
+}
+
+func (c *Cache) keptOld(key string, inputs inputs) *stack.KeptOld {
+	c.recentLock.Lock()
+	defer c.recentLock.Unlock()
+	recent := &recentStack{key: key, inputs: inputs}
+	if at := slices.IndexFunc(c.recent, func(r *recentStack) bool { return r.key == key }); at >= 0 {
+		if c.recent[at].inputs == inputs {
+			recent = c.recent[at]
+		}
+		c.recent = slices.Delete(c.recent, at, at+1)
+	}
+	c.recent = slices.Insert(c.recent[:min(len(c.recent), mostRecent-1)], 0, recent)
+	return &recent.old
 }
 
 // Paths returns the set of the files that the kept analyses have read or looked for.

@@ -82,8 +82,12 @@ func (s *Stack) pattern(name string) *Resource {
 		s.patterns = map[string]*Resource{}
 	}
 	s.patterns[name] = r
+	s.hasPatterns = true
 	return r
 }
+
+// HasPatterns reports whether any group has been given a pattern so far.
+func (run *Run) HasPatterns() bool { return run.hasPatterns }
 
 // isPattern reports whether the resource is a pattern itself, and not only inside one.
 func (r *Resource) isPattern() bool { return r.index != nil && r.Stack.index == nil }

@@ -74,8 +74,9 @@ type Run struct {
 	pairing *pairing
 	// referenceReads counts the reads of ids and attributes so far.
 	referenceReads int
-	// sharesReads is set once a value of a member has been made from that of its pattern.
-	sharesReads bool
+	// hasPatterns is set once a group has one, and sharesReads once a value of a member has been made from that of
+	// its pattern.
+	hasPatterns, sharesReads bool
 }
 
 // A Stack is a template with values for its parameters, or the members of a group. Stacks form a tree: a resource

@@ -1,6 +1,8 @@
 package load
 
 import (
+	"fmt"
+	"maps"
 	"path/filepath"
 	"strings"
 
@@ -85,6 +87,19 @@ func (l *Loader) read(key readingKey) *reading {
 		}
 	}
 	return r
+}
+
+// Adopt takes over what another loader has read, so that what was evaluated with that one can go on with this.
+// It does not, and reports so, if this one has any of the files in another version.
+func (l *Loader) Adopt(other *Loader) bool {
+	for path, theirs := range other.files {
+		if ours := l.load(path); ours.version != theirs.version || fmt.Sprint(ours.err) != fmt.Sprint(theirs.err) {
+			return false
+		}
+	}
+	maps.Copy(l.files, other.files)
+	maps.Copy(l.readings, other.readings)
+	return true
 }
 
 // Document returns the parse of a file that has been loaded as a template or an environment, or nil.
