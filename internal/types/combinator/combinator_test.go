@@ -83,6 +83,10 @@ func TestMessages(t *testing.T) {
 		`{"patternProperties": {"^(?!aws:)": {}}, "additionalProperties": false}`: {
 			`{"aws:x": 1, "y": 1}`: `aws:x: the keys of the resource must match ^(?!aws:)`,
 		},
+		`{"definitions": {"A": {"properties": {"b": {"$ref": "#/definitions/B/items"}}}, "B": {"items": {"requiredOr": ["c"]}}}, "$ref": "#/definitions/A"}`: {
+			`{"b": {"c": 1}}`: ``,
+			`{"b": {}}`:       `b: "b" needs one of "c"`,
+		},
 		`{"anyOf": [{"$ref": "#"}, {"$ref": "#"}]}`: {`{}`: ``},
 	} {
 		for properties, want := range cases {
