@@ -52,7 +52,10 @@ def single(bench: Bench) -> None:
             "no flags, in a checkout of its own": Run([bench.lint, template], alone, repeats=9),
             f"no flags, in a checkout of {len(files)} files": Run([bench.lint, template], repository, repeats=9),
         }
-        theirs, *costs = measure([rival, *ways.values()], 5)
+        # This is less than any search for the template's parents has to do.
+        search = Run(["git", "grep", "--untracked", "-lF", Path(template).name], repository, repeats=9)
+        theirs, searched, *costs = measure([rival, search, *ways.values()], 5)
         print(f"one template, {name}: {theirs}")
+        print(f"  git grep for its name: {searched}; {searched.faster_than(theirs)}")
         for way, ours in zip(ways, costs, strict=True):
             print(f"  stack-lint, {way}: {ours}; {ours.faster_than(theirs)}")
