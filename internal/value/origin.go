@@ -24,6 +24,8 @@ const (
 	// Branch is a conditional, or a named condition.
 	Branch
 	Alias
+	// Await is a step that the engine cannot take before it knows some other value. See Value.Awaiting.
+	Await
 )
 
 // Hop is one step of the way from where a value was written to where it is used. A value that an environment gives to
@@ -36,6 +38,8 @@ type Hop struct {
 	Name string
 	// Because is the value that made this one be chosen: a condition, a key or an index.
 	Because *Value
+	// awaited is that value, for an Await.
+	awaited *Value
 }
 
 // trail is a sequence of hops: outer, then hop if any, then inner. It is a tree so that joining costs one node.
@@ -132,7 +136,7 @@ func (v *Value) LastHops(limit int) []Hop {
 
 // Travelled reports whether the value is used elsewhere than where it was written.
 func (v *Value) Travelled() bool {
-	return v != nil && (v.Made != nil || v.trail.has(^uint16(1<<Branch)))
+	return v != nil && (v.Made != nil || v.trail.has(^uint16(1<<Branch|1<<Await)))
 }
 
 // HasHop reports whether the value, or one that it was computed from, made a hop of the given kind.

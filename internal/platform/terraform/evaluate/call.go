@@ -133,5 +133,11 @@ func apply(scope model.Scope, e *model.Expr, fn *model.Function, args []*value.V
 	if result.IsTerm(value.Call) {
 		noteRisk(scope, result)
 	}
+	for _, arg := range args {
+		// A function needs a collection as a whole, but the coalescing ones may stop before they come to it.
+		if !arg.Scalar() && !strings.HasPrefix(strings.TrimPrefix(e.Name, "core::"), "coalesce") {
+			result = result.AwaitingLike(arg)
+		}
+	}
 	return result
 }

@@ -124,7 +124,11 @@ func conditional(c *model.Call) *value.Value {
 			return condition
 		}
 		yes.value, no.value = unify(c, yes.value, no.value)
-		return survivors(c.Scope, condition, yes, no, value.Of(value.Null).At(c.Span()))
+		v := survivors(c.Scope, condition, yes, no, value.Of(value.Null).At(c.Span()))
+		if v.Kind != value.Unknown {
+			v = v.Awaiting(condition)
+		}
+		return v
 	}
 	if !condition.Bool {
 		taken, other = other, taken

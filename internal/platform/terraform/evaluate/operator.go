@@ -2,6 +2,7 @@ package evaluate
 
 import (
 	"stack-lint/internal/model"
+	"stack-lint/internal/platform/terraform/config"
 	"stack-lint/internal/value"
 	"stack-lint/schema"
 )
@@ -34,7 +35,23 @@ func equality(c *model.Call) *value.Value {
 	if c.Expr.Name == "!=" {
 		result = not(result)
 	}
-	return computed(result, c, a, b)
+	result = computed(result, c, a, b)
+	for _, pair := range [][2]*value.Value{{a, b}, {b, a}} {
+		if result.Kind == value.Bool && planCannotCompare(c.Scope, pair[0], pair[1]) {
+			result = result.Awaiting(pair[0])
+		}
+	}
+	return result
+}
+
+// planCannotCompare reports whether the plan must know an unknown to compare it with another value. We take an id to be
+// neither empty nor null, but the plan knows only that a text with placeholders and a built-in type's id are not null.
+func planCannotCompare(scope model.Scope, v, other *value.Value) bool {
+	if v.IsTerm(value.ID) && other.Missing() {
+		r := stackOf(scope).Root().At(v.Term.Name)
+		return r != nil && config.BlockOf(r.Definition).Type != "terraform_data"
+	}
+	return v.Kind == value.Unknown && !other.Missing()
 }
 
 // isNeverLiteral reports whether a variable of a list or map type is compared with [] or {}. Those are a tuple and an

@@ -140,13 +140,17 @@ func mayFail(v *value.Value) bool {
 
 func can(c *model.Call) *value.Value {
 	works, v := attempt(c, c.Expr.Items[0], model.Reached)
-	return computed(works, c, cmp.Or(v, works))
+	return computed(works, c, cmp.Or(v, works)).Awaiting(cmp.Or(v, works))
 }
 
 func try(c *model.Call) *value.Value {
 	v := tryFrom(c, c.Expr.Items, model.Reached)
 	if v == nil {
 		return fail(c.Scope, c.Span(), value.Of(value.Null), "none of the arguments of try can be evaluated")
+	}
+	if v.Kind == value.List || v.Kind == value.Map {
+		// No part of the result is known to the plan until all of it is.
+		v = v.Awaiting(v)
 	}
 	return v.Via(value.Hop{Span: c.Span()})
 }

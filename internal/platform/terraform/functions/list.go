@@ -62,7 +62,11 @@ func compact(c *call) *value.Value {
 	if c.args[0].Opaque() {
 		return c.unknown()
 	}
-	return c.filtered(slices.DeleteFunc(c.args[0].Parts(), (*value.Value).Empty), 0, mostOutcomes)
+	kept := c.filtered(slices.DeleteFunc(c.args[0].Parts(), (*value.Value).Empty), 0, mostOutcomes)
+	if kept.Kind == value.List {
+		return kept.Awaiting(c.args[0])
+	}
+	return kept
 }
 
 // filtered finishes compact for items of which none is known to be empty, and those before from are known not to be.

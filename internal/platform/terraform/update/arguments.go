@@ -23,7 +23,7 @@ import (
 
 // Postpone leaves out the differences that make no change, and marks those that only the state could decide.
 func (Updates) Postpone(v *plan.Verdict, differences []value.Difference) (kept []value.Difference) {
-	for _, d := range withoutMistakes(v, differences) {
+	for _, d := range slices.Concat(withoutMistakes(v, differences), awaitedDifferences(v, differences)) {
 		if counted, counts := count(v, d); counts {
 			kept = append(kept, counted)
 		}
