@@ -125,7 +125,8 @@ func conditional(c *model.Call) *value.Value {
 		}
 		yes.value, no.value = unify(c, yes.value, no.value)
 		v := survivors(c.Scope, condition, yes, no, value.Of(value.Null).At(c.Span()))
-		if v.Kind != value.Unknown {
+		// Where both results are one number or null, the plan can tell that too.
+		if v.Kind != value.Unknown && v.Kind != value.Null && v.Kind != value.Int && v.Kind != value.Float {
 			v = v.Awaiting(condition)
 		}
 		return v
