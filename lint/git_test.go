@@ -182,6 +182,21 @@ func (p *project) settle(name string) {
 	p.git("status")
 }
 
+// The search for a file's former parents passes over what the index shows to be unedited.
+func TestAParentThatDropsTheNamedFileIsChecked(t *testing.T) {
+	for _, staged := range []bool{false, true} {
+		p := committed(t, "stack.yaml", includesLibrary, "lib/disk.yaml", fixedDisk, "lib/move.yaml", movedDisk)
+		p.settle("stack.yaml")
+		p.run("lib/disk.yaml").lacks("replaced")
+		p.write("stack.yaml", strings.Replace(includesLibrary, "disk", "move", 1))
+		p.settle("stack.yaml")
+		if staged {
+			p.git("add", "stack.yaml")
+		}
+		p.run("lib/disk.yaml").expect(0, storeReplaced)
+	}
+}
+
 func TestConvertedFilesAreNotEdits(t *testing.T) {
 	needsShell(t)
 	for attribute, script := range map[string]string{

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -62,7 +63,7 @@ func (p *Project) takesFromDisk(path string) bool {
 	dir := source.Dir(path)
 	return p.ownFolders.GetOrCompute(dir, func() bool {
 		s := p.Snapshot
-		return mayRead(source.ListingPath(s.realFolder(dir)), s.realFolder(p.Root), nil)
+		return mayRead(source.ListingPath(s.realFolder(dir)), s.realFolder(cmp.Or(p.Checkout, p.Root)), nil)
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 	"stack-lint/internal/source"
 	"stack-lint/internal/spell"
 	"stack-lint/internal/syntax"
+	"stack-lint/internal/syntax/scan"
 )
 
 // Kind is what a file is, by its content.
@@ -100,15 +101,12 @@ func Values(text, key string, prefixes ...string) (words []string) {
 
 // Mentions reports whether a text has a word outside the lines that are comments.
 func Mentions(text, word string) bool {
-	for at := 0; ; at += len(word) {
-		next := strings.Index(text[at:], word)
-		if next < 0 {
-			return false
+	for {
+		before, after, found := strings.Cut(text, word)
+		if !found || !endsInComment(before) {
+			return found
 		}
-		at += next
-		if !endsInComment(text[:at]) {
-			return true
-		}
+		text = after[scan.LineEnd(after, 0):]
 	}
 }
 
