@@ -52,6 +52,12 @@ func (s *search) pair(before, after *value.Value) *Origin {
 	if o := s.inside(after); o != nil {
 		return o.then(s.updates.Wording().Hops.Way(hops)...)
 	}
+	// A term may hold more than its call was given, as a list of unknown length holds its instances.
+	if after.Made != nil && after.IsTerm(value.Call) && before.IsTerm(value.Call) {
+		if o := s.inputs(value.NewList(before.Term.Args...), value.NewList(after.Term.Args...)); o != nil {
+			return o.then(s.updates.Wording().Hops.Way(hops)...)
+		}
+	}
 	return s.gone(before)
 }
 

@@ -60,12 +60,17 @@ func (all risks) areIn(v *value.Value) bool {
 }
 
 // canEvaluate is the condition that an unknown does not fail. For an item of a loop's map that is a matter of its keys,
-// which are known though the item is not.
+// and for an instance of the count, which are known though the item is not.
 func canEvaluate(v *value.Value) *value.Value {
 	if isCall(v, "select") && isCall(v.Term.Args[0], uniformCollection) {
 		whole, key := v.Term.Args[0], v.Term.Args[1]
 		if whole.As == schema.Map && key.Kind == value.String && !mayFail(whole.Term.Args[1]) {
 			return value.NewCall(schema.Boolean, "has key", keysOf(whole), key)
+		}
+		item := whole.Term.Args[1]
+		ofInstances := isCall(item, "one of") && !slices.ContainsFunc(item.Term.Args, mayFail)
+		if whole.As == schema.List && key.Kind == value.Int && key.Int >= 0 && ofInstances && keysOf(whole).MayBe(schema.Number) {
+			return less(key, keysOf(whole))
 		}
 	}
 	return value.NewCall(schema.Boolean, "can", v)
