@@ -157,7 +157,7 @@ func TestTerraformDeletionsAndMoves(t *testing.T) {
 		return p
 	}
 	after("rm", "live/boot.tf").run("live/boot.tf").expect(0, `"terraform_data.boot" will be deleted`)
-	after("rm", "live/prod.tfvars").run().expect(0, "will be replaced")
+	after("rm", "live/prod.tfvars").run().expect(0, "will be replaced", "as prod.tfvars is no longer read")
 	after("rm", "-r", "live").run().says("live is deleted")
 	after("rm", "-r", "modules").run("modules/disk/main.tf").expect(1, "missing-file")
 	after("mv", "live/boot.tf", "live/start.tf").run("plan").expect(0, "No changes")
@@ -166,6 +166,10 @@ func TestTerraformDeletionsAndMoves(t *testing.T) {
 	p.run("plan").expect(0, "No changes").lacks("deleted")
 	p.replaceIn("production/prod.tfvars", `"b"`, `"c"`)
 	p.run().expect(0, "production/prod.tfvars:1", "will be replaced")
+
+	p = committed(t, "main.tf", zonedModule, "site.auto.tfvars", "zone = \"b\"\n")
+	p.git("rm", "site.auto.tfvars")
+	p.run().expect(0, `from "b" to "a", as site.auto.tfvars is no longer read`)
 
 	p = checkout(t, liveProject)
 	p.write("live/common.tfvars", "zone = \"c\"\n")

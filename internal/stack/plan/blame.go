@@ -2,6 +2,8 @@ package plan
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
 	"slices"
 
 	"stack-lint/internal/model"
@@ -135,3 +137,20 @@ func (p *planner) upstream(v *value.Value) *Verdict {
 }
 
 func isReference(v *value.Value) bool { return v.IsTerm(value.ID) || v.IsTerm(value.Attribute) }
+
+// lostFile returns the file that an old value came from, if the new version lacks it or has dropped it from its
+// environments, or else "".
+func (p *planner) lostFile(before *value.Value) (path string) {
+	isLost := func(path string) bool {
+		_, err := p.after.Files.Read(path)
+		dropped := slices.Contains(p.before.Environments, path) && !slices.Contains(p.after.Environments, path)
+		return dropped || errors.Is(err, fs.ErrNotExist)
+	}
+	before.Sources(func(part *value.Value) bool {
+		if part.Span.Valid() && isLost(part.Span.File.Path) {
+			path = part.Span.File.Path
+		}
+		return path == ""
+	})
+	return path
+}

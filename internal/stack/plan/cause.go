@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"stack-lint/internal/model"
@@ -76,7 +77,15 @@ func (v *Verdict) propertyCause(d value.Difference, impact schema.Impact) Cause 
 		return c
 	}
 	key := v.PropertyKey(d.Path[0])
-	origin := cmp.Or(v.BlameProperty(d), p.otherTemplate(v.After.Stack), &Origin{Edit: key})
+	origin := cmp.Or(v.BlameProperty(d), p.otherTemplate(v.After.Stack))
+	if origin == nil {
+		origin = &Origin{Edit: key}
+		// No line of such a file is left to point to.
+		if path := p.lostFile(d.Before); path != "" {
+			c.change += ", as " + filepath.Base(path) + " is no longer read"
+			c.Message = c.Property + " " + c.change
+		}
+	}
 	c.Locate(origin.then(note(key, "%s of %s %s", d.Path[0], model.Quote(v.After.Address), impact.Reason)))
 	if impact.Effect == schema.Forbidden {
 		c.Message += objection(p.masked(d), impact)
