@@ -2,7 +2,7 @@ package jsonscan
 
 import "encoding/json"
 
-// Decode returns what encoding/json makes of a text as an any, in a third of the time, since the strings are parts of
+// Decode returns what encoding/json makes of a text as an any, but sooner, since the strings are parts of
 // the text. number converts each number as it is written. It is for a text that is known to be valid.
 func Decode(text string, number func(json.Number) any) any { return New(text).decode(number) }
 

@@ -1,6 +1,6 @@
-// Package jsonscan finds the members of JSON objects without decoding their values. It is for schemas, which may have
-// tens of megabytes and of which a check needs a few entries: encoding/json takes ten times as long just to pass over
-// the rest.
+// Package jsonscan finds the members of JSON objects, and decodes only those that are asked for. It is for schemas,
+// which may have tens of megabytes and of which a check needs a few entries: encoding/json takes ten times as long just
+// to pass over the rest.
 package jsonscan
 
 import (
