@@ -11,16 +11,29 @@ func (v *Value) Awaiting(other *Value) *Value {
 	return v.Via(Hop{Kind: Await, awaited: other})
 }
 
-// AwaitingLike returns v as a value that awaits whatever another does on its own way.
+// AwaitingLike returns v as a value that awaits whatever another does on its own way. Each is awaited once, or a
+// chain of calls that take one value twice would double the hops at every link.
 func (v *Value) AwaitingLike(other *Value) *Value {
-	if other.trail.has(1 << Await) {
-		for _, hop := range other.Hops() {
-			if hop.Kind == Await {
-				v = v.Awaiting(hop.awaited)
-			}
+	own := v.awaited()
+	for _, awaited := range other.awaited() {
+		if !slices.Contains(own, awaited) {
+			own = append(own, awaited)
+			v = v.Awaiting(awaited)
 		}
 	}
 	return v
+}
+
+// awaited lists what v awaits on its own way.
+func (v *Value) awaited() (all []*Value) {
+	if v.trail.has(1 << Await) {
+		for _, hop := range v.Hops() {
+			if hop.Kind == Await {
+				all = append(all, hop.awaited)
+			}
+		}
+	}
+	return all
 }
 
 // mostAwaitSteps bounds the search through what made one value.
