@@ -79,7 +79,7 @@ func (j *Job) cacheable() bool {
 // resultOf analyses a prepared job, unless the cache has a result that still holds.
 func (c *Cache) resultOf(j *Job) *Result {
 	if !j.cacheable() {
-		return j.analyse()
+		return j.analyse(nil)
 	}
 	key := fmt.Sprintf("%q %q %q", j.Name, j.Template, j.Environments)
 	inputs := j.inputs()
@@ -88,11 +88,11 @@ func (c *Cache) resultOf(j *Job) *Result {
 	if sameInputs && workspace.Unchanged(j.project().Files, kept.Reads) {
 		return kept.Result
 	}
+	var keptOld *stack.KeptOld
 	if j.selection.Purpose == ForEditor {
-		j.Request.KeptOld = c.keptOld(key, inputs)
+		keptOld = c.keptOld(key, inputs)
 	}
-	result := j.analyse()
-	j.Request.KeptOld = nil // others make requests of their own from this one
+	result := j.analyse(keptOld)
 	if len(j.Old.Failures()) == 0 {
 		c.results.Set(key, cachedResult{inputs, j.configsOf(result), result})
 	}

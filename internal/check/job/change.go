@@ -30,5 +30,5 @@ func (j *Job) OldFindings() []model.Diagnostic {
 		Release:  j.Request.Release,
 		New:      *j.Request.Old,
 	}
-	return old.analyse().Diagnostics
+	return old.analyse(nil).Diagnostics
 }

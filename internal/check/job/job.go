@@ -158,7 +158,8 @@ func (j *Job) prepare() error {
 	return nil
 }
 
-func (j *Job) analyse() (result *Result) {
+// analyse runs the job's request. keptOld may be nil.
+func (j *Job) analyse(keptOld *stack.KeptOld) (result *Result) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			result = j.resultOfPanic(cause)
@@ -172,6 +173,7 @@ func (j *Job) analyse() (result *Result) {
 	} else {
 		request := j.Request
 		request.Labelled = true
+		request.KeptOld = keptOld
 		full = stack.Run(request)
 	}
 	result = &Result{

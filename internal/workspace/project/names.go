@@ -36,16 +36,6 @@ func templateStems(env string) (paths []string) {
 
 func stemOf(template string) string { return strings.TrimSuffix(template, filepath.Ext(template)) }
 
-// Namesakes returns the paths of those environments, among some entries, that are named after a template.
-func Namesakes(template string, entries []*Entry) (paths []string) {
-	for _, e := range entries {
-		if e.Kind == sniff.Environment && slices.Contains(templateStems(e.File.Path), stemOf(template)) {
-			paths = append(paths, e.File.Path)
-		}
-	}
-	return paths
-}
-
 // namedAfter returns the templates whose name an environment bears. One that it maps an alias to does not count: the
 // environment then picks that template as a part of another stack.
 func (idx *Index) namedAfter(env *Entry) (templates []*Entry) {

@@ -64,10 +64,10 @@ func (all risks) areIn(v *value.Value) bool {
 func canEvaluate(v *value.Value) *value.Value {
 	if isCall(v, "select") && isCall(v.Term.Args[0], uniformCollection) {
 		whole, key := v.Term.Args[0], v.Term.Args[1]
-		if whole.As == schema.Map && key.Kind == value.String && !mayFail(whole.Term.Args[1]) {
+		item := whole.Term.Args[1]
+		if whole.As == schema.Map && key.Kind == value.String && !mayFail(item) {
 			return value.NewCall(schema.Boolean, "has key", keysOf(whole), key)
 		}
-		item := whole.Term.Args[1]
 		ofInstances := isCall(item, "one of") && !slices.ContainsFunc(item.Term.Args, mayFail)
 		if whole.As == schema.List && key.Kind == value.Int && key.Int >= 0 && ofInstances && keysOf(whole).MayBe(schema.Number) {
 			return less(key, keysOf(whole))
@@ -145,7 +145,8 @@ func mayFail(v *value.Value) bool {
 
 func can(c *model.Call) *value.Value {
 	works, v := attempt(c, c.Expr.Items[0], model.Reached)
-	return computed(works, c, cmp.Or(v, works)).Awaiting(cmp.Or(v, works))
+	tested := cmp.Or(v, works)
+	return computed(works, c, tested).Awaiting(tested)
 }
 
 func try(c *model.Call) *value.Value {
