@@ -23,3 +23,15 @@ func Filter[T any](list []T, keep func(T) bool) []T {
 	}
 	return kept
 }
+
+// Without returns the items whose keys are not among some others. With both lists sorted it finds them in one pass;
+// otherwise it may keep too many.
+func Without[T any](list []T, others []string, key func(T) string) []T {
+	return Filter(list, func(item T) bool {
+		own := key(item)
+		for len(others) > 0 && others[0] < own {
+			others = others[1:]
+		}
+		return len(others) == 0 || others[0] != own
+	})
+}

@@ -9,13 +9,11 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
-	"time"
 
 	"stack-lint/internal/memo"
 	"stack-lint/internal/moreslices"
 	"stack-lint/internal/source"
 	"stack-lint/internal/stack"
-	"stack-lint/internal/syntax/sniff"
 	"stack-lint/internal/workspace/git"
 	"stack-lint/internal/workspace/project"
 )
@@ -64,7 +62,7 @@ type OldVersion struct {
 	// tree holds them if they come from a commit.
 	tree *git.Tree
 	// These do their work on the first call. list gives the sorted paths, and renames the old path for each new one.
-	list             func() []string
+	list, untouched  func() []string
 	deleted, removed func() []*project.Entry
 	renames          func() map[string]string
 	former           func() former
@@ -184,43 +182,8 @@ func (old *OldVersion) setFiles(files source.FS, list func() []string) {
 	old.removed = sync.OnceValue(old.findRemoved)
 	old.former = sync.OnceValue(old.findFormer)
 	old.Files = readOnce(old.project.confine(old.withDownloads(files)))
-	old.deleted = sync.OnceValue(func() []*project.Entry {
-		var deleted []*project.Entry
-		isGone := func(path string) bool { return project.Candidate(path) && !old.project.Has(path) }
-		for _, path := range moreslices.FilterInParallel(list(), isGone) {
-			file, err := old.Files.Read(path)
-			if err != nil {
-				continue
-			}
-			if entry := project.NewEntry(file); entry.Kind != sniff.Other {
-				deleted = append(deleted, entry)
-			}
-		}
-		return deleted
-	})
-}
-
-// Deleted returns the templates and environments that the new version lacks. The list must not be changed.
-func (old *OldVersion) Deleted() []*project.Entry {
-	if old.deleted == nil {
-		return nil
-	}
-	return old.deleted()
-}
-
-// MayBeEdited returns those of some entries of the new version that git's index does not show to be unchanged. It is
-// for searches of the whole project, which would otherwise hash every file. What a stack reads is always compared.
-func (old *OldVersion) MayBeEdited(entries []*project.Entry) []*project.Entry {
-	s := old.project.Snapshot
-	if old.tree == nil || old.project.options().Staged {
-		return entries
-	}
-	untouched := old.tree.Untouched()
-	return moreslices.FilterInParallel(entries, func(e *project.Entry) bool {
-		path := e.File.Path
-		now := s.stamp(path)
-		return s.overlay[path] != nil || !now.isRegular() || !untouched(path, now.size, time.Unix(0, now.modified))
-	})
+	old.untouched = sync.OnceValue(old.findUntouched)
+	old.deleted = sync.OnceValue(old.findDeleted)
 }
 
 // Has reports whether the old version has a file, readable or not. Files must not be nil.

@@ -40,27 +40,29 @@ func (r *Repo) readIndex(idSize int) *parsedIndex {
 	return index
 }
 
-// Untouched returns a test of whether a regular file on the disk, given its size and time, is as the tree has it.
-// False only means that the index does not vouch for it.
-func (t *Tree) Untouched() func(path string, size int64, modified time.Time) bool {
+// Untouched returns the sorted paths of the files that are on the disk as the tree has them. isAsThen says whether a
+// file still has the size and time that the index remembers. One that is left out may well be unedited too.
+func (t *Tree) Untouched(isAsThen func(path string, size int64, modified time.Time) bool) []string {
 	index := t.repo.readIndex(len(t.commit) / 2)
-	return func(path string, size int64, modified time.Time) bool {
-		name, inside := t.repo.name(path)
-		at, staged := slices.BinarySearchFunc(index.entries, name, func(e indexEntry, name string) int {
-			return strings.Compare(e.name, name)
-		})
-		if !inside || !staged {
-			return false
+	paths := make([]string, 0, len(index.entries))
+	committed := t.entries
+	var id []byte
+	for _, then := range index.entries {
+		for len(committed) > 0 && committed[0].name < then.name {
+			committed = committed[1:]
 		}
-		then := index.entries[at]
 		// An edit may keep a time of whole seconds, or one from the moment at which the index was written.
-		isTelling := modified.Nanosecond() != 0 && modified.Before(index.file.ModTime())
-		if !isTelling || size != then.size || !modified.Equal(then.modified) {
-			return false
+		isTelling := then.modified.Nanosecond() != 0 && then.modified.Before(index.file.ModTime())
+		if !isTelling || len(committed) == 0 || committed[0].name != then.name {
+			continue
 		}
-		committed := t.search(name)
-		return committed.name == name && committed.id == hex.EncodeToString([]byte(then.id))
+		id = hex.AppendEncode(id[:0], []byte(then.id))
+		if e := committed[0]; e.id == string(id) && isAsThen(e.path, then.size, then.modified) {
+			paths = append(paths, e.path)
+		}
 	}
+	slices.Sort(paths) // where the separator is not a slash, the order differs
+	return paths
 }
 
 // The places of an entry's fields. Its id is followed by two bytes of flags, perhaps by two more, and by its name.

@@ -22,8 +22,11 @@ func (f fixture) writeAt(moment time.Time, files ...string) {
 }
 
 func (f fixture) isUntouched(tree *Tree, name string) bool {
-	info := must(os.Stat(f.path(name)))
-	return tree.Untouched()(f.path(name), info.Size(), info.ModTime())
+	untouched := tree.Untouched(func(path string, size int64, modified time.Time) bool {
+		info := must(os.Stat(path))
+		return info.Size() == size && info.ModTime().Equal(modified)
+	})
+	return slices.Contains(untouched, f.path(name))
 }
 
 func TestIndexFormats(t *testing.T) {

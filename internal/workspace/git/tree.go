@@ -35,7 +35,9 @@ type Tree struct {
 // entry is a file, a symbolic link or a submodule. The zero entry stands for none.
 type entry struct {
 	name, mode, id string
-	conflicted     bool
+	// path is where a checkout puts it.
+	path       string
+	conflicted bool
 }
 
 const (
@@ -83,6 +85,7 @@ func (r *Repo) list(commit string, parse func(fields [3]string) entry, args ...s
 		fields[2], line, _ = strings.Cut(line, "\t")
 		t.entries[i] = parse(fields)
 		t.entries[i].name = line
+		t.entries[i].path = r.path(line)
 	}
 	slices.SortFunc(t.entries, func(a, b entry) int { return strings.Compare(a.name, b.name) })
 	t.entries = slices.CompactFunc(t.entries, func(a, b entry) bool { return a.name == b.name })
@@ -127,7 +130,7 @@ func (t *Tree) findPaths() []string {
 	paths := make([]string, 0, len(t.entries))
 	for _, e := range t.entries {
 		if e.mode != submoduleMode {
-			paths = append(paths, t.repo.path(e.name))
+			paths = append(paths, e.path)
 		}
 	}
 	slices.Sort(paths) // where the separator is not a slash, the order differs
@@ -176,7 +179,7 @@ func (t *Tree) ReadFiltered(path string) (_ *source.File, filter string, _ error
 }
 
 func (t *Tree) text(e entry) (text, filter string, err error) {
-	working, _ := source.Disk{}.Read(t.repo.path(e.name)) // with no file on the disk, there is nothing to match
+	working, _ := source.Disk{}.Read(e.path) // with no file on the disk, there is nothing to match
 	if working == nil {
 		text, err = t.blob(e)
 		if content, ok := t.repo.lfsContent(text, ""); ok {

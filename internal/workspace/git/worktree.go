@@ -84,7 +84,7 @@ func (r *Repo) checkedOut(e entry) (bool, error) {
 	if err != nil || state.id != e.id {
 		return false, err
 	}
-	info, statErr := os.Lstat(r.path(e.name))
+	info, statErr := os.Lstat(e.path)
 	if statErr != nil {
 		return false, nil //nolint:nilerr // a file that is gone is not checked out
 	}
