@@ -54,12 +54,12 @@ func (d Disk) Read(path string) (*File, error) {
 	case !info.Mode().IsRegular():
 		return nil, ReadError(path, ErrNotRegular)
 	}
-	return d.ReadRegular(path, info.Size())
+	return d.ReadRegular(path, info.Size(), nil)
 }
 
-// ReadRegular is Read for a caller that has just seen a regular file of some size at the path.
-func (Disk) ReadRegular(path string, size int64) (*File, error) {
-	content, err := readRegular(path, size)
+// ReadRegular is Read for a caller that has just seen a regular file of some size at the path. The block may be nil.
+func (Disk) ReadRegular(path string, size int64, into *Block) (*File, error) {
+	content, err := readRegular(path, size, into)
 	if err != nil {
 		return nil, diskError(path, err)
 	}
@@ -122,7 +122,7 @@ func diskError(path string, err error) error {
 	return ReadError(path, err)
 }
 
-func readRegular(path string, size int64) ([]byte, error) {
+func readRegular(path string, size int64, into *Block) ([]byte, error) {
 	if size > limits.FileSize {
 		return nil, ErrTooLarge
 	}
@@ -132,7 +132,7 @@ func readRegular(path string, size int64) ([]byte, error) {
 	}
 	defer file.Close()
 	// The spare byte tells a file that has the size it claims from one that is growing.
-	content := make([]byte, size+1)
+	content := into.take(size + 1)
 	n, err := file.Read(content)
 	if int64(n) == size && (err == nil || errors.Is(err, io.EOF)) {
 		return content[:n], nil

@@ -3,6 +3,7 @@ package workspace
 import (
 	"io/fs"
 	"os"
+	"sync/atomic"
 	"time"
 
 	"stack-lint/internal/memo"
@@ -62,6 +63,8 @@ type disk struct {
 	files memo.Table[string, diskFile]
 	// unrelated holds the stamps of the files that are neither templates nor environments. Their text is not kept.
 	unrelated memo.Table[string, unrelatedFile]
+	// block takes the texts of the first large search.
+	block atomic.Pointer[source.Block]
 }
 
 // read returns a file that now has some stamp. An unchanged text keeps its *source.File, so later comparisons are quick.
@@ -72,7 +75,7 @@ func (d *disk) read(path string, now stamp) diskFile {
 	}
 	next := diskFile{stamp: now, trusted: now.settled()}
 	if now.isRegular() {
-		next.readResult = resultOf(source.Disk{}.ReadRegular(path, now.size))
+		next.readResult = resultOf(source.Disk{}.ReadRegular(path, now.size, d.block.Load()))
 	} else {
 		next.readResult = resultOf(source.Disk{}.Read(path))
 	}

@@ -89,12 +89,18 @@ func (w *Workspace) newSnapshot(base Base, inherited map[string]*source.File, te
 	return s
 }
 
+// filesForBlock is about how many files fill the first large page of a block.
+const filesForBlock = 200
+
 // expectFiles makes room for the files that a search is about to read.
 func (s *Snapshot) expectFiles(count int) {
 	s.stamps.Grow(count)
 	s.diskFiles.Grow(count)
 	s.Workspace.disk.files.Grow(count)
 	s.Workspace.entries.Grow(count)
+	if block := &s.Workspace.disk.block; count >= filesForBlock && block.Load() == nil {
+		block.Store(source.NewBlock())
+	}
 }
 
 // Read reads any path, and so is for those that the user names. What a template names is read through

@@ -19,6 +19,13 @@ func (old *OldVersion) MayBeEdited(entries []*project.Entry) []*project.Entry {
 	return moreslices.Without(entries, old.untouched(), func(e *project.Entry) string { return e.File.Path })
 }
 
+// PrepareSearch does ahead of time the work that MayBeEdited and Deleted share.
+func (old *OldVersion) PrepareSearch() {
+	if old.untouched != nil {
+		old.untouched()
+	}
+}
+
 // findUntouched returns the sorted paths of the candidates that git's index shows to be unchanged.
 func (old *OldVersion) findUntouched() []string {
 	if old.tree == nil || old.project.options().Staged {

@@ -18,13 +18,16 @@ import (
 
 // firstJobs returns the jobs that the user or a configuration states, and the templates that may turn out to be roots.
 func (s *Selection) firstJobs() (jobs []*Job, pending []*project.Entry, err error) {
+	searches := s.needsSearch()
 	if s.Purpose != ForEditor && s.Project.Checkout != "" {
-		// Git can list the base while it lists the files.
 		var prefetch sync.WaitGroup
-		prefetch.Go(func() { s.Project.OldVersionFor(slices.Concat(s.Files, s.Folders)[0]) })
+		named := slices.Concat(s.Files, s.Folders)
+		prefetch.Go(func() { s.prefetchOld(named, searches) })
 		defer prefetch.Wait()
 	}
-	if err := s.openIndex(); err != nil {
+	if !searches {
+		s.Index = s.Project.EmptyIndex()
+	} else if s.Index, err = s.Project.Index(); err != nil {
 		return nil, nil, err
 	}
 	if err := errors.Join(s.readConfiguredStacks(), s.checkNamedFiles()); err != nil {
@@ -64,14 +67,23 @@ func (s *Selection) firstJobs() (jobs []*Job, pending []*project.Entry, err erro
 	return jobs, pending, nil
 }
 
-// openIndex sets Index, and spares the search of the project if the options leave nothing to find.
-func (s *Selection) openIndex() (err error) {
-	if len(s.Folders) == 0 && (s.options().Isolated || s.environmentsAreGiven() && s.namesOnlyClearTemplates()) {
-		s.Index = s.Project.EmptyIndex()
-		return nil
+// needsSearch reports whether the options leave anything to find in the project.
+func (s *Selection) needsSearch() bool {
+	return len(s.Folders) > 0 || !s.options().Isolated && (!s.environmentsAreGiven() || !s.namesOnlyClearTemplates())
+}
+
+// prefetchOld asks git for what the jobs will need of the old version, so that this overlaps the search of the new.
+func (s *Selection) prefetchOld(named []string, searches bool) {
+	old := s.Project.OldVersionFor(named[0])
+	if old == nil {
+		return
 	}
-	s.Index, err = s.Project.Index()
-	return err
+	if len(named) == 1 && !s.snapshot().IsFolder(named[0]) {
+		_, _ = old.Files.Read(named[0]) // the result is kept, and the job reports a failure
+	}
+	if searches {
+		old.PrepareSearch()
+	}
 }
 
 // environmentsAreGiven reports whether the options say which environments apply, if only that none do.

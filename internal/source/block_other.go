@@ -1,0 +1,5 @@
+//go:build !linux
+
+package source
+
+func largePages(int) []byte { return nil }
