@@ -11,14 +11,16 @@ func (v *Value) Awaiting(other *Value) *Value {
 	return v.Via(Hop{Kind: Await, awaited: other})
 }
 
-// AwaitingLike returns v as a value that awaits whatever another does on its own way. Each is awaited once, or a
+// AwaitingLike returns v as a value that awaits whatever some others do on their own way. Each is awaited once, or a
 // chain of calls that take one value twice would double the hops at every link.
-func (v *Value) AwaitingLike(other *Value) *Value {
+func (v *Value) AwaitingLike(others ...*Value) *Value {
 	own := v.awaited()
-	for _, awaited := range other.awaited() {
-		if !slices.Contains(own, awaited) {
-			own = append(own, awaited)
-			v = v.Awaiting(awaited)
+	for _, other := range others {
+		for _, awaited := range other.awaited() {
+			if !slices.Contains(own, awaited) {
+				own = append(own, awaited)
+				v = v.Awaiting(awaited)
+			}
 		}
 	}
 	return v
@@ -54,13 +56,17 @@ func (c *Comparer) PendingAwaited(v *Value) (awaited *Value, certain bool) {
 	}
 	for i := 0; i < len(queue); i++ {
 		at := queue[i]
-		if at.trail.has(1<<Await | 1<<Branch) {
+		if at.trail.has(1<<Await | 1<<Branch | computed) {
 			for _, hop := range at.LastHops(mostAwaitSteps) {
 				if hop.Kind == Await && c.Pending(hop.awaited) != Same {
 					return c.firstPending(hop.awaited), at.certain && c.Pending(hop.awaited) == Different
 				}
 				if hop.Kind == Branch && hop.Because != nil {
 					add([]*Value{hop.Because}, at.certain)
+				}
+				if hop.Kind == Through && hop.Because != nil {
+					// It was selected by a key, or by a list of them.
+					add(append([]*Value{hop.Because}, hop.Because.Items...), at.certain)
 				}
 			}
 		}

@@ -96,10 +96,7 @@ func (v *Value) From(origin *Value) *Value {
 	v.trail = origin.trail
 	v.Untaken = origin.Untaken
 	v.Secret = v.Secret || origin.Secret
-	if v.Kind == origin.Kind {
-		v.Dropped = origin.Dropped
-	}
-	return v
+	return v.keepingForm(origin)
 }
 
 // Rebuilt is like From for a list or map made of parts that already carry the origin's hops.
@@ -107,8 +104,16 @@ func (v *Value) Rebuilt(origin *Value) *Value {
 	v.Span = origin.Span
 	v.Made = origin.Made
 	v.Secret = v.Secret || origin.Secret
+	return v.keepingForm(origin)
+}
+
+// keepingForm gives a value that is not yet shared what goes with the kind of its origin, if it is of that kind too.
+func (v *Value) keepingForm(origin *Value) *Value {
 	if v.Kind == origin.Kind {
 		v.Dropped = origin.Dropped
+		if v.Kind != Unknown {
+			v.As = origin.As
+		}
 	}
 	return v
 }

@@ -51,7 +51,8 @@ const (
 // straight from Items or Fields has neither.
 type Value struct {
 	Kind Kind
-	// As is what is known of the type of an Unknown.
+	// As is what is known of the type of an Unknown. On a list, a map or a null it marks one that was given a type, for
+	// a language that tells those from literals.
 	As schema.Kind
 	// Secret hides the value and all that is in it, keys included.
 	Secret bool

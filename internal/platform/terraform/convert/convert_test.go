@@ -76,7 +76,7 @@ func TestTo(t *testing.T) {
 
 func TestWhatFitsIsNotCopied(t *testing.T) {
 	to := mapOf(listOf(disk))
-	given := literal(`{ a = [{ name = "a", size = 1, note = null }] }`)
+	given, _ := convert.To(to, literal(`{ a = [{ name = "a", size = 1, note = null }] }`))
 	allocations := testing.AllocsPerRun(10, func() {
 		if got, _ := convert.To(to, given); got != given {
 			t.Error("the value was copied")

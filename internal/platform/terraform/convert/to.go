@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -42,8 +43,10 @@ func (m *Mismatch) within(whole *value.Value, step string) *Mismatch {
 // changes, the result is v itself. A nil type accepts anything.
 func To(t *Type, v *value.Value) (*value.Value, *Mismatch) {
 	switch {
-	case t == nil || t.Kind == schema.Any || v.Missing() || v.Kind == value.Failed:
+	case t == nil || t.Kind == schema.Any || v.Kind == value.Failed:
 		return v, nil
+	case v.Missing():
+		return withType(v, IsTyped(v) || !t.isOnlyShape()), nil
 	case v.IsTerm(value.Choice) && (isCollection(t.Kind) || family(v.As) != family(t.Kind)):
 		return choice(t, v)
 	case !isCollection(t.Kind):
@@ -55,12 +58,23 @@ func To(t *Type, v *value.Value) (*value.Value, *Mismatch) {
 		return nil, wrongKind(t, v)
 	case v.Kind == value.Unknown:
 		return unknownCollection(t, v), nil
-	case t.Kind == schema.List:
-		return toList(t, v)
-	case t.Fields != nil:
-		return toObject(t, v)
 	}
-	return toMap(t, v)
+	toParts := toMap
+	if t.Kind == schema.List {
+		toParts = toList
+	} else if t.Fields != nil {
+		toParts = toObject
+	}
+	converted, fault := toParts(t, v)
+	if fault != nil || t.isOnlyShape() {
+		return converted, fault
+	}
+	return withType(converted, t.Element != nil), nil
+}
+
+// isOnlyShape reports whether a type takes any list, or any map, as it is. Only a function's parameter has such a type.
+func (t *Type) isOnlyShape() bool {
+	return isCollection(t.Kind) && t.Element == nil && t.Items == nil && t.Fields == nil
 }
 
 // choice converts both branches. One that does not fit is no fault while the other does, since it may never be taken.
@@ -270,13 +284,9 @@ func toObject(t *Type, v *value.Value) (*value.Value, *Mismatch) {
 		if !want.Optional {
 			return nil, mismatch(v, "must have the attribute "+strconv.Quote(name))
 		}
-		filled := value.Of(value.Null).At(v.Span)
-		if want.Default != nil {
-			converted, fault := To(want, want.Default)
-			if fault != nil {
-				return nil, fault.within(v, "."+name)
-			}
-			filled = converted
+		filled, fault := To(want, cmp.Or(want.Default, value.Of(value.Null).At(v.Span)))
+		if fault != nil {
+			return nil, fault.within(v, "."+name)
 		}
 		fields = append(fields, value.Field{Name: name, Key: filled.Span, Value: filled})
 	}

@@ -21,6 +21,43 @@ func Unify(a, b *value.Value) (a2, b2 *value.Value, ok bool) {
 //
 // A null or an unknown may have a type that we do not know of, so beside one of those nothing is refused.
 func UnifyAll(values []*value.Value) (unified []*value.Value, ok bool) {
+	unified, ok = unifyContents(values)
+	hasType := func(v *value.Value) bool { return !v.Missing() || IsTyped(v) }
+	if !ok || !slices.ContainsFunc(values, hasType) {
+		return unified, ok
+	}
+	// A null takes the type of what is beside it. Tuples and objects stay so only among others of their own shape.
+	becomeTyped := !areAlike(values)
+	for i, v := range unified {
+		if typed := withType(v, IsTyped(v) || v.Missing() || becomeTyped); typed != v {
+			if &unified[0] == &values[0] {
+				unified = slices.Clone(values)
+			}
+			unified[i] = typed
+		}
+	}
+	return unified, true
+}
+
+// areAlike reports whether the collections among some values may all be tuples of one length, or objects with the
+// same keys.
+func areAlike(values []*value.Value) bool {
+	var first *value.Value
+	for _, v := range values {
+		switch {
+		case v.Kind == value.Unknown && v.Term.Schema != nil && v.Term.Schema.Element != nil:
+			return false
+		case v.Kind != value.List && v.Kind != value.Map:
+		case IsTyped(v), first != nil && !haveSamePlaces(first, v):
+			return false
+		default:
+			first = v
+		}
+	}
+	return true
+}
+
+func unifyContents(values []*value.Value) (unified []*value.Value, ok bool) {
 	var has [schema.Map + 1]bool
 	typed := 0
 	for _, v := range values {
@@ -77,7 +114,7 @@ func unifyParts(values []*value.Value, kind value.Kind) ([]*value.Value, bool) {
 		if first == nil {
 			first = v
 		}
-		alike = alike && haveSamePlaces(first, v)
+		alike = alike && !IsTyped(v) && haveSamePlaces(first, v)
 		places = append(places, i)
 		parts = append(parts, partsOf(v))
 	}
@@ -158,19 +195,16 @@ func unifyTogether(rows [][]*value.Value) bool {
 	return ok
 }
 
-// unifySets makes sets of the tuples that stand beside a set. Beside a list, Terraform makes a list of the set
-// instead. Our values do not tell the two apart, so a tuple is what neither a variable nor a function gave.
+// unifySets makes sets of the tuples that stand beside a set. Beside a list, the set becomes a list instead.
 func unifySets(lists []*value.Value) []*value.Value {
 	if !slices.ContainsFunc(lists, IsSet) {
 		return lists
 	}
+	hasList := slices.ContainsFunc(lists, func(v *value.Value) bool { return v.Kind == value.List && !v.Unordered && IsTyped(v) })
 	unified := slices.Clone(lists)
 	for i, v := range lists {
-		if v.Kind != value.List || v.Unordered {
-			continue
-		}
-		if len(v.Items) == 0 || v.Made == nil && !v.HasHop(value.ReadParameter) {
-			unified[i] = Set(v.Items).From(v)
+		if v.Kind == value.List {
+			unified[i], _ = toList(&Type{Kind: schema.List, Set: !hasList}, v) // with no type for the items, it cannot fail
 		}
 	}
 	return unified

@@ -6,6 +6,7 @@ import (
 
 	"stack-lint/internal/model"
 	"stack-lint/internal/platform/terraform/config"
+	"stack-lint/internal/platform/terraform/convert"
 	"stack-lint/internal/source"
 	"stack-lint/internal/stack/eval"
 	"stack-lint/internal/value"
@@ -102,7 +103,7 @@ func filled(r *eval.Resource, path []*value.Value, p *schema.Property, set *valu
 		}
 		list := value.NewList(items...).Rebuilt(set)
 		list.Unordered = set.Unordered
-		return list
+		return convert.Typed(list)
 	case set.Kind == value.Map && p.Fields != nil:
 		var fields []value.Field
 		for _, name := range slices.Sorted(maps.Keys(p.Fields)) {
@@ -110,6 +111,8 @@ func filled(r *eval.Resource, path []*value.Value, p *schema.Property, set *valu
 			fields = append(fields, value.Field{Name: name, Key: at, Value: v})
 		}
 		return value.NewMap(fields...).Rebuilt(set)
+	case p.Element != nil:
+		return convert.Typed(set)
 	}
 	return set
 }

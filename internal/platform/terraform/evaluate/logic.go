@@ -57,7 +57,7 @@ func combine(name string, decisive bool, operands []*value.Value) *value.Value {
 
 func logicalNot(c *model.Call) *value.Value {
 	v := operand(c.Scope, c.Expr.Items[0], schema.Boolean, `the operand of "!"`)
-	return computed(not(v), c, v)
+	return computed(not(v), c, v).AwaitingLike(v)
 }
 
 // computed marks a value, which may be shared, as the result of an operator.
@@ -94,8 +94,10 @@ func junction(c *model.Call) *value.Value {
 	var right *value.Value
 	switch {
 	case left.Kind == value.Failed || left.Kind == value.Bool && left.Bool == decisive:
-		quietly(c.Scope, written, model.Dormant)
-		return computed(left, c, left)
+		if right, _ := quietly(c.Scope, written, model.Dormant); right.Kind == value.Bool && right.Bool == decisive {
+			return computed(left, c, left, right) // either settles it, so the plan need not know both
+		}
+		return computed(left, c, left).AwaitingLike(left)
 	case left.Kind == value.Bool:
 		right = operand(c.Scope, written, schema.Boolean, what)
 	default:
@@ -106,10 +108,15 @@ func junction(c *model.Call) *value.Value {
 			right = value.NewCall(schema.Boolean, "fault", value.NewString(written.Node.Span.Text()).Hidden())
 		}
 	}
+	join := allOf
 	if decisive {
-		return computed(anyOf(left, right), c, left, right)
+		join = anyOf
 	}
-	return computed(allOf(left, right), c, left, right)
+	result := computed(join(left, right), c, left, right).AwaitingLike(right)
+	if right.Kind == value.Bool && right.Bool == decisive {
+		return result
+	}
+	return result.AwaitingLike(left)
 }
 
 // conditional is `condition ? yes : no`. With an unknown condition it gives a choice between the two.
@@ -142,7 +149,7 @@ func conditional(c *model.Call) *value.Value {
 		// The other result is a set whatever its items are, and gives the type.
 		v = convert.Set(v.Parts()).Rebuilt(v)
 	}
-	return v.Via(value.Hop{Kind: value.Branch, Span: written.Node.Span, Because: condition})
+	return v.Via(value.Hop{Kind: value.Branch, Span: written.Node.Span, Because: condition}).AwaitingLike(condition)
 }
 
 // unify converts the results of a conditional to one type, and reports two that certainly have none.

@@ -53,7 +53,7 @@ func (l loop) over(scope model.Scope, collection *value.Value) *value.Value {
 	}
 	result := l.gather(scope, turns, mostUnknownFilters).Copy()
 	result.Secret = result.Secret || collection.Secret && collection.Kind == value.Map
-	return made(result, at, collection, value.NewList(deciders...))
+	return made(result, at, collection, value.NewList(deciders...)).AwaitingLike(collection).AwaitingLike(deciders...)
 }
 
 func mayBeCollection(v *value.Value) bool { return v.MayBe(schema.List) || v.MayBe(schema.Map) }

@@ -19,7 +19,7 @@ func object(c *model.Call) *value.Value {
 		keys = append(keys, key)
 	}
 	last := func(_ model.Scope, _ *value.Value, items []*value.Value) *value.Value { return items[len(items)-1] }
-	return made(newObject(c.Scope, c.Span(), turns, last), c.Span(), keys...)
+	return made(newObject(c.Scope, c.Span(), turns, last), c.Span(), keys...).AwaitingLike(keys...)
 }
 
 // newObject makes a map of the keys and items of some turns. Merge gives the value of each key.

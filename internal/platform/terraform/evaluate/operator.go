@@ -1,8 +1,11 @@
 package evaluate
 
 import (
+	"slices"
+
 	"stack-lint/internal/model"
 	"stack-lint/internal/platform/terraform/config"
+	"stack-lint/internal/platform/terraform/convert"
 	"stack-lint/internal/value"
 	"stack-lint/schema"
 )
@@ -35,7 +38,7 @@ func equality(c *model.Call) *value.Value {
 	if c.Expr.Name == "!=" {
 		result = not(result)
 	}
-	result = computed(result, c, a, b)
+	result = computed(result, c, a, b).AwaitingLike(a, b)
 	for _, pair := range [][2]*value.Value{{a, b}, {b, a}} {
 		if result.Kind == value.Bool && planCannotCompare(c.Scope, pair[0], pair[1]) {
 			result = result.Awaiting(pair[0])
@@ -81,11 +84,18 @@ func equal(a, b *value.Value) *value.Value {
 		sameness = value.Maybe
 	case a.Scalar() && b.Scalar() && (a.Kind == value.Bool) != (b.Kind == value.Bool):
 		sameness = value.Different
+	case sameness != value.Different && !a.Missing() && differInType(a, b):
+		sameness = value.Different
 	}
 	if sameness == value.Maybe {
 		return value.NewCall(schema.Boolean, "equals", a, b)
 	}
 	return value.NewBool(sameness == value.Same)
+}
+
+// differInType reports whether one value has, say, a list where the other has a tuple. They are then never equal.
+func differInType(a, b *value.Value) bool {
+	return slices.ContainsFunc(convert.TypeDifferences(a, b), func(d value.Difference) bool { return !d.After.Missing() })
 }
 
 func isNeverNull(v *value.Value) bool {
@@ -106,7 +116,7 @@ func ordering(c *model.Call) *value.Value {
 	default:
 		result = not(less(a, b))
 	}
-	return computed(result, c, a, b)
+	return computed(result, c, a, b).AwaitingLike(a, b)
 }
 
 func less(a, b *value.Value) *value.Value {

@@ -223,5 +223,9 @@ func (t *traversal) splat(scope model.Scope, v *value.Value, steps []*model.Expr
 	for i, item := range items {
 		items[i] = t.follow(scope, item, steps)
 	}
-	return made(value.NewList(items...), t.at, v)
+	all := made(value.NewList(items...), t.at, v)
+	if v.Kind == value.List && convert.IsTyped(v) {
+		return convert.Typed(all)
+	}
+	return all
 }

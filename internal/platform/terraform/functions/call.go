@@ -61,7 +61,19 @@ func (c *call) run() *value.Value {
 	if result.Size() > limits.ValueSize {
 		return c.tooLarge()
 	}
+	if c.givesTyped() && !result.Missing() {
+		return convert.Typed(result)
+	}
 	return result
+}
+
+// givesTyped reports whether the result is a list or a map, as opposed to a tuple or an object.
+func (c *call) givesTyped() bool {
+	if c.traits&keepsType == 0 {
+		return c.result.Element != nil
+	}
+	isUntyped := func(arg *value.Value) bool { return !arg.Scalar() && !arg.Opaque() && !convert.IsTyped(arg) }
+	return len(c.args) > 0 && !slices.ContainsFunc(c.args, isUntyped)
 }
 
 func (c *call) mismatch(name string, fault *convert.Mismatch) *value.Value {

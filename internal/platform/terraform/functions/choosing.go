@@ -35,19 +35,24 @@ func junction(operator string, decisive bool) func(*call) *value.Value {
 		if c.args[0].Opaque() {
 			return c.unknown()
 		}
-		var open []*value.Value
-		for _, item := range c.args[0].Parts() {
+		var open, settling []*value.Value
+		items := c.args[0].Parts()
+		for _, item := range items {
 			switch {
 			case item.Opaque():
 				open = append(open, item)
 			case item.Bool == decisive:
-				return c.boolean(decisive)
+				settling = append(settling, item)
 			}
 		}
-		switch len(open) {
-		case 0:
-			return c.boolean(!decisive)
-		case 1:
+		switch {
+		case len(settling) == 1:
+			return c.boolean(decisive).AwaitingLike(settling...)
+		case len(settling) > 1:
+			return c.boolean(decisive)
+		case len(open) == 0:
+			return c.boolean(!decisive).AwaitingLike(items...)
+		case len(open) == 1:
 			return c.passed(open[0], nil)
 		}
 		return c.made(value.NewCall(schema.Boolean, operator, open...))
@@ -159,6 +164,8 @@ func one(c *call) *value.Value {
 	switch list := c.args[0]; {
 	case list.Opaque(), isUnsettled(list) && !allDiffer(list.Items):
 		return described(c.unknown(), elementOf(list))
+	case len(list.Items) == 0 && convert.IsTyped(list):
+		return c.made(convert.Typed(value.Of(value.Null)))
 	case len(list.Items) == 0:
 		return c.made(value.Of(value.Null))
 	case len(list.Items) == 1:

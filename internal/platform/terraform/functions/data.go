@@ -267,7 +267,7 @@ func csvDecode(c *call) *value.Value {
 	for (len(rows)+1)*(len(names)+1) <= mostItems {
 		cells, err := reader.Read()
 		if err == io.EOF {
-			return c.list(rows)
+			return convert.Typed(c.list(rows))
 		}
 		if err != nil {
 			return c.failAt("row %d is not valid CSV, or has not as many cells as the first", len(rows)+2)

@@ -82,6 +82,8 @@ const (
 	rearranges
 	// keepsChoices marks a function that takes a choice as it is, and not branch by branch.
 	keepsChoices
+	// keepsType marks a function whose result is a list or a map if all its collections are, or else a tuple or an object.
+	keepsType
 
 	structural = partial | rearranges
 )

@@ -11,10 +11,10 @@ import (
 
 func listFunctions() []definition {
 	return []definition{
-		{"chunklist(list list(any), size number) list", "A list, cut into lists of a size.", structural, chunkList},
+		{"chunklist(list list(any), size number) list", "A list, cut into lists of a size.", structural | keepsType, chunkList},
 		{"compact(list list(string)) list(string)", "A list without its null and empty strings.", partial, compact},
-		{"concat(lists list...) list", "The items of several lists, one list after the other.", structural, concat},
-		{"distinct(list list(any)) list", "A list with only the first of items that are equal.", partial, distinct},
+		{"concat(lists list...) list", "The items of several lists, one list after the other.", structural | keepsType, concat},
+		{"distinct(list list(any)) list", "A list with only the first of items that are equal.", partial | keepsType, distinct},
 		{
 			"flatten(list list) list",
 			"A list with each list in it replaced by its items, at any depth.", structural, flatten,
@@ -22,12 +22,12 @@ func listFunctions() []definition {
 		{"length(value any) number", "The number of items, entries or characters in a value.", structural, length},
 		{
 			"matchkeys(values list(any), keys list(any), wanted list(any)) list",
-			"The values whose keys, in a list of the same length, are among the wanted ones.", partial, matchKeys,
+			"The values whose keys, in a list of the same length, are among the wanted ones.", partial | keepsType, matchKeys,
 		},
-		{"reverse(list list) list", "A list in reverse order.", structural | oneToOne, reverse},
+		{"reverse(list list) list", "A list in reverse order.", structural | oneToOne | keepsType, reverse},
 		{
 			"slice(list list, start number, end number) list",
-			"The items of a list from one index up to, but without, another.", structural, slice,
+			"The items of a list from one index up to, but without, another.", structural | keepsType, slice,
 		},
 		{"sort(list list(string)) list(string)", "A list of strings in the order of their bytes.", partial, sortTexts},
 	}
@@ -53,7 +53,7 @@ func chunkList(c *call) *value.Value {
 	}
 	var chunks []*value.Value
 	for chunk := range slices.Chunk(items, each) {
-		chunks = append(chunks, c.list(chunk))
+		chunks = append(chunks, convert.Typed(c.list(chunk)))
 	}
 	return c.list(chunks)
 }
@@ -96,7 +96,14 @@ func concat(c *call) *value.Value {
 			return c.wrongType(i, "a list")
 		}
 	}
-	return c.spliced(c.args)
+	all := c.spliced(c.args)
+	if all.Kind == value.List && c.givesTyped() {
+		// Lists make a list, so its items come to have one type.
+		if unified, ok := convert.UnifyAll(all.Items); ok && !slices.Equal(unified, all.Items) {
+			return c.list(unified)
+		}
+	}
+	return all
 }
 
 // spliced returns the items of lists, one list after the other. If some of the lists are unknown, the result does not
@@ -158,13 +165,14 @@ func isScalar(kind schema.Kind) bool {
 }
 
 func flatten(c *call) *value.Value {
-	var lists, items []*value.Value
+	var lists, items, opened []*value.Value
 	secret := false
 	var add func(v *value.Value)
 	add = func(v *value.Value) {
 		secret = secret || v.Secret && v.MayBe(schema.List)
 		switch {
 		case v.Kind == value.List && !isUnsettled(v):
+			opened = append(opened, v)
 			for _, item := range v.Parts() {
 				add(item)
 			}
@@ -181,10 +189,11 @@ func flatten(c *call) *value.Value {
 	if hasFewOutcomes(lists) {
 		splice = c.splicedByBranch
 	}
+	flat := splice(lists).AwaitingLike(opened...)
 	if secret {
-		return splice(lists).Hidden()
+		return flat.Hidden()
 	}
-	return splice(lists)
+	return flat
 }
 
 // flattened returns the items that a value which may be a list, but is not known, gives to flatten.

@@ -11,23 +11,23 @@ import (
 
 func mapFunctions() []definition {
 	return []definition{
-		{"keys(map map) list(string)", "The keys of a map, sorted.", structural, keys},
+		{"keys(map map) list(string)", "The keys of a map, sorted.", structural | keepsType, keys},
 		{
 			"lookup(map map, key string, [default any?]) any",
 			"The value of a map for a key, or a default if it has no such key.", structural, lookup,
 		},
 		{
 			"merge([maps map?...]) map",
-			"The entries of several maps. Of those with one key, the last counts.", structural, merge,
+			"The entries of several maps. Of those with one key, the last counts.", structural | keepsType, merge,
 		},
 		{
 			"transpose(map map(list(string))) map(list(string))",
 			"A map from each string in a map of lists to the keys that it is listed under.", knownOnly, transpose,
 		},
-		{"values(map map) list", "The values of a map, in the order of their keys.", structural, values},
+		{"values(map map) list", "The values of a map, in the order of their keys.", structural | keepsType, values},
 		{
 			"zipmap(keys list(string), values list) map",
-			"A map made of a list of keys and a list of values.", structural, zipMap,
+			"A map made of a list of keys and a list of values.", structural | keepsType, zipMap,
 		},
 	}
 }
@@ -96,7 +96,7 @@ func lookup(c *call) *value.Value {
 		// The default is taken because of the map, whose entry may be what an edit took away.
 		because := value.NewList(key, value.NewList(keysOf(m)...).From(m))
 		because.Secret = key.Secret || m.Secret
-		return c.passed(c.args[2], because)
+		return c.passed(asItemOf(m, c.args[2]), because)
 	case !hasDefault, attributeOf(m, key) != nil:
 		return c.selected(m, key)
 	case m.Kind == value.Map:
@@ -107,6 +107,18 @@ func lookup(c *call) *value.Value {
 		return described(c.unknown(), element)
 	}
 	return c.unknown()
+}
+
+// asItemOf converts a value to the type that all the values of a map have. Those of an object have none in common.
+func asItemOf(m, v *value.Value) *value.Value {
+	switch {
+	case !convert.IsTyped(m):
+	case len(m.Fields) > 0:
+		_, v, _ = convert.Unify(m.Fields[0].Value, v)
+	case v.Missing():
+		return convert.Typed(v)
+	}
+	return v
 }
 
 // knownEntry returns what a map certainly has under a name, or nil. The last map of a merge decides its own entries,
@@ -215,7 +227,7 @@ func transpose(c *call) *value.Value {
 	}
 	var fields []value.Field
 	for _, name := range slices.Sorted(maps.Keys(listedUnder)) {
-		fields = append(fields, value.Field{Name: name, Key: firstAt[name].Span, Value: c.list(listedUnder[name])})
+		fields = append(fields, value.Field{Name: name, Key: firstAt[name].Span, Value: convert.Typed(c.list(listedUnder[name]))})
 	}
 	return c.made(value.NewMap(fields...))
 }

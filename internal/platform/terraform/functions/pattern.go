@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"stack-lint/internal/limits"
+	"stack-lint/internal/platform/terraform/convert"
 	"stack-lint/internal/value"
 	"stack-lint/schema"
 )
@@ -100,7 +101,7 @@ func regexAll(c *call) *value.Value {
 	for i, bounds := range found {
 		matches[i] = c.match(pattern, bounds)
 	}
-	return c.list(matches)
+	return convert.Typed(c.list(matches))
 }
 
 // match returns one match. A group that took no part in it is null.

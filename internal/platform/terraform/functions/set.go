@@ -118,5 +118,5 @@ func product(c *call) *value.Value {
 	if isSet {
 		return c.made(convert.Set(rows))
 	}
-	return c.list(rows)
+	return convert.Typed(c.list(rows))
 }

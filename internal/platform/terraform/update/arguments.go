@@ -23,7 +23,7 @@ import (
 
 // Postpone leaves out the differences that make no change, and marks those that only the state could decide.
 func (Updates) Postpone(v *plan.Verdict, differences []value.Difference) (kept []value.Difference) {
-	for _, d := range slices.Concat(withoutMistakes(v, differences), awaitedDifferences(v, differences)) {
+	for _, d := range slices.Concat(withoutMistakes(v, differences), awaitedDifferences(v, differences), countedRetypings(v)) {
 		if counted, counts := count(v, d); counts {
 			kept = append(kept, counted)
 		}
@@ -167,25 +167,6 @@ func amendUnknownArguments(v *plan.Verdict) {
 			leaveUnexamined(v, fmt.Sprintf(why, model.Quote(v.After.Address)))
 			return
 		}
-	}
-}
-
-// amendRetypedValues finds a list that becomes a set, or the reverse, in an argument that takes any type as it comes.
-func amendRetypedValues(v *plan.Verdict) {
-	for _, field := range v.After.Planned().Fields {
-		p := v.After.Type().Properties.Fields[field.Name]
-		if p == nil || p.Kind != schema.Any {
-			continue
-		}
-		d := value.Difference{Path: []string{field.Name}, Before: v.Before.Properties().Get(field.Name), After: field.Value}
-		if !d.Before.Is(value.List) || !d.After.Is(value.List) || d.Before.Unordered == d.After.Unordered ||
-			v.Comparer().Compare(d.Before, d.After) == value.Different {
-			continue
-		}
-		impact := schema.Impact{Effect: v.After.Type().EffectOf(d.Path), Reason: "cannot be updated in place"}
-		c := v.DifferenceCause(d, impact)
-		c.Message = field.Name + " changes between a list and a set"
-		v.Add(c)
 	}
 }
 

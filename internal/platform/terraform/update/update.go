@@ -84,7 +84,7 @@ func (Updates) Amend(v *plan.Verdict) {
 		amendRetyped(v)
 	case v.Compared:
 		amendUnknownArguments(v)
-		amendRetypedValues(v)
+		amendRetypings(v)
 		amendProvider(v)
 		amendSensitivity(v)
 		explainPinned(v)

@@ -1,0 +1,75 @@
+package convert
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"stack-lint/internal/value"
+	"stack-lint/schema"
+)
+
+// This file tells apart types that hold the same values. What brackets and braces make is a tuple or an object, and
+// the word null has no type. A conversion makes a list, a map or a null of some type of them, which we call typed.
+
+// Typed returns a tuple as a list, an object as a map, and a null as one of some type. Its parts stay as they are.
+func Typed(v *value.Value) *value.Value { return withType(v, true) }
+
+// IsTyped reports whether a value is a known list, set or map, or a null of some type.
+func IsTyped(v *value.Value) bool { return !v.Opaque() && (v.As != schema.Any || v.Unordered) }
+
+func withType(v *value.Value, typed bool) *value.Value {
+	mayHaveType := v.Kind == value.List && !v.Unordered || v.Kind == value.Map || v.Kind == value.Null
+	if !mayHaveType || IsTyped(v) == typed {
+		return v
+	}
+	changed := v.Copy()
+	changed.As = schema.Any
+	if typed {
+		// Which type a null has is not kept, so any will do.
+		changed.As = cmp.Or(v.Shape(), schema.String)
+	}
+	return changed
+}
+
+// TypeName says what sort of collection or null a value is: "a tuple", say. It is empty for any other.
+func TypeName(v *value.Value) string {
+	if v.Kind == value.List && v.Unordered {
+		return "a set"
+	}
+	if IsTyped(v) {
+		return typeNames[v.Kind].typed
+	}
+	return typeNames[v.Kind].plain
+}
+
+var typeNames = map[value.Kind]struct{ plain, typed string }{
+	value.List: {"a tuple", "a list"},
+	value.Map:  {"an object", "a map"},
+	value.Null: {"a null with no type", "a null with a type"},
+}
+
+// TypeDifferences returns the outermost places at which two values have one kind, but another TypeName.
+func TypeDifferences(before, after *value.Value) (found []value.Difference) {
+	var visit func(path []string, a, b *value.Value)
+	visit = func(path []string, a, b *value.Value) {
+		switch {
+		case a.Kind != b.Kind || a.Scalar():
+			return
+		case TypeName(a) != TypeName(b):
+			found = append(found, value.Difference{Path: slices.Clone(path), Before: a, After: b})
+			return
+		}
+		for i := range min(len(a.Items), len(b.Items)) {
+			visit(append(path, strconv.Itoa(i)), a.Index(i), b.Index(i))
+		}
+		old := sortedFields(a)
+		for _, field := range b.Fields {
+			if at, has := slices.BinarySearchFunc(old, field, value.ByName); has {
+				visit(append(path, field.Name), a.Part(old[at].Value), b.Part(field.Value))
+			}
+		}
+	}
+	visit(nil, before, after)
+	return found
+}

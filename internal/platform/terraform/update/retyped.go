@@ -1,0 +1,74 @@
+package update
+
+import (
+	"cmp"
+	"slices"
+
+	"stack-lint/internal/model"
+	"stack-lint/internal/platform/terraform/convert"
+	"stack-lint/internal/stack/eval"
+	"stack-lint/internal/stack/plan"
+	"stack-lint/internal/value"
+	"stack-lint/schema"
+)
+
+// This file deals with an argument that takes any type as it comes. There the type is part of the value, so it is a
+// change to move ["a"] into a variable of type list(string).
+
+// countedRetypings are the retypings that count as any other difference does.
+func countedRetypings(v *plan.Verdict) []value.Difference {
+	return slices.DeleteFunc(retypings(v), staysNull)
+}
+
+// staysNull reports whether a retyped argument is null as a whole. That is an update, whatever the provider asks for.
+func staysNull(d value.Difference) bool { return len(d.Path) == 1 && d.After.Missing() }
+
+// retypings finds the places where such an argument keeps its value, but not its type.
+func retypings(v *plan.Verdict) (found []value.Difference) {
+	if v.Before.Type() == nil || v.After.Type() == nil || v.After.Opaque() {
+		return nil
+	}
+	for _, name := range writtenNames(v) {
+		if p := v.After.Type().Properties.Fields[name]; p == nil || p.Kind != schema.Any || v.After.Ignores([]string{name}) {
+			continue
+		}
+		for _, d := range convert.TypeDifferences(asWritten(v.Before, name), asWritten(v.After, name)) {
+			d.Path = slices.Insert(d.Path, 0, name)
+			// Another provider may well convert the value, as that of Kubernetes does to the types of its API.
+			counts := blockOf(v.After).Type == "terraform_data" || d.Before.Unordered != d.After.Unordered
+			if counts && !v.After.Ignores(d.Path) && v.Comparer().Compare(d.Before, d.After) != value.Different {
+				found = append(found, d)
+			}
+		}
+	}
+	return found
+}
+
+// writtenNames returns the sorted names of the arguments that either version sets, if only to null.
+func writtenNames(v *plan.Verdict) (names []string) {
+	for _, r := range []*eval.Resource{v.Before, v.After} {
+		if written := r.Written(); written != nil {
+			names = append(names, written.Names()...)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func asWritten(r *eval.Resource, name string) *value.Value {
+	return cmp.Or(r.Written().Get(name), value.Of(value.Null))
+}
+
+// amendRetypings adds the updates for nulls, and rewords the causes that would say that a value changes to itself.
+func amendRetypings(v *plan.Verdict) {
+	for _, d := range retypings(v) {
+		if staysNull(d) {
+			v.Add(v.DifferenceCause(d, schema.Impact{Effect: schema.InPlace}))
+		}
+		for i := range v.Causes {
+			if c := &v.Causes[i]; c.IsOfProperty() && c.Property == model.PropertyPath(d.Path) {
+				c.Message = c.Property + " changes its type, from " + convert.TypeName(d.Before) + " to " + convert.TypeName(d.After)
+			}
+		}
+	}
+}
