@@ -111,7 +111,7 @@ func hideSecrets(s *eval.Stack, v *value.Value) *value.Value {
 }
 
 // Replaces implements eval.Replacer: a replacement is made from the properties as they are written.
-func (semantics) Replaces(r *eval.Resource) bool { return plan.Replaces(r, updates{}) }
+func (semantics) Replaces(r *eval.Resource) value.Sameness { return plan.Replaces(r, updates{}) }
 
 // Unread implements stack.PartlyRead: it lists a program that is not written in YAML, in either version.
 func (semantics) Unread(s *eval.Stack) []model.Unexamined {

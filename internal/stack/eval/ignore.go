@@ -1,11 +1,13 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
 	"stack-lint/internal/model"
 	"stack-lint/internal/value"
+	"stack-lint/schema"
 )
 
 // This file applies the ignored paths of a resource: there, the engine puts the old values back before it compares.
@@ -18,8 +20,8 @@ type Ignorer interface {
 
 // A Replacer is a Semantics whose engine makes a replacement from the properties as they are written, ignored or not.
 type Replacer interface {
-	// Replaces reports whether the update replaces a resource that is in both versions.
-	Replaces(r *Resource) bool
+	// Replaces says whether the update replaces a resource that is in both versions: Different if it surely does.
+	Replaces(r *Resource) value.Sameness
 }
 
 // IgnoredPaths lists the properties whose changes the engine leaves out.
@@ -74,15 +76,34 @@ func (r *Resource) Applied(name string) *value.Value {
 		return written
 	}
 	planned := r.Planned().Lookup(name)
-	if (written == nil || written.Known()) && value.Equal(planned, written) == value.Same || r.isMadeAnew() {
+	if (written == nil || written.Known()) && value.Equal(planned, written) == value.Same {
+		return written
+	}
+	switch isReplaced := r.isMadeAnew(); {
+	case isReplaced.Kind == value.Unknown:
+		unset := value.Of(value.Null).At(r.Span)
+		return value.Choose(isReplaced, cmp.Or(written, unset), cmp.Or(planned, unset)).At(cmp.Or(written, unset).Span)
+	case isReplaced.Bool:
 		return written
 	}
 	return planned
 }
 
-func (r *Resource) isMadeAnew() bool {
+// isMadeAnew returns whether the resource is replaced, which may be unknown.
+func (r *Resource) isMadeAnew() *value.Value {
 	replacer, ok := r.Stack.Semantics.(Replacer)
-	return ok && memo(&r.values, "replaced", func() *value.Value { return value.NewBool(replacer.Replaces(r)) }).Bool
+	if !ok {
+		return value.NewBool(false)
+	}
+	return memo(&r.values, "replaced", func() *value.Value {
+		r.Stack.earlyPlans++
+		defer func() { r.Stack.earlyPlans-- }()
+		sameness := replacer.Replaces(r)
+		if sameness == value.Maybe {
+			return value.NewCall(schema.Boolean, "replaced", value.NewString(r.Address))
+		}
+		return value.NewBool(sameness == value.Different)
+	})
 }
 
 // restore returns a new value with what the old one has at a path. Either may be nil, and so may the result.

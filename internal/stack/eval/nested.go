@@ -19,7 +19,10 @@ func (r *Resource) Composite() *model.Composite {
 // there is none, if the resource is disabled or external, or if the stack cannot be seen.
 func (r *Resource) Child() *Stack {
 	child := r.OpenChild()
-	child.expandAll()
+	// An early plan needs only the instances that were read, and others may depend on the value that waits for it.
+	if r.Stack.earlyPlans == 0 {
+		child.expandAll()
+	}
 	return child
 }
 

@@ -72,6 +72,8 @@ type Run struct {
 	budget
 	// pairing is set on first use, and only under a Pairer.
 	pairing *pairing
+	// earlyPlans counts the calls of a Replacer that are under way, each in the midst of an evaluation.
+	earlyPlans int
 	// referenceReads counts the reads of ids and attributes so far.
 	referenceReads int
 	// hasPatterns is set once a group has one, and sharesReads once a value of a member has been made from that of

@@ -106,8 +106,13 @@ func (p *planner) renewedAt(address string) value.Sameness {
 		return value.Maybe
 	case v.attempted() == Create || v.attempted() == Replace:
 		return value.Different
-	case v.Action == MayReplace && !v.mayBeDeleted && !v.mayOnlyBeRefused():
+	case v.mayBeRenewed():
 		return value.Maybe
 	}
 	return value.Same
+}
+
+// mayBeRenewed reports whether the doubt about a resource is that it may be replaced, and not deleted or left as it is.
+func (v *Verdict) mayBeRenewed() bool {
+	return v.Action == MayReplace && !v.mayBeDeleted && !v.mayOnlyBeRefused()
 }

@@ -73,11 +73,17 @@ func (v *Verdict) Address() string {
 	return v.resource().Address
 }
 
-// Replaces reports whether an update replaces one resource of the new version. Unlike all else in this package, it may
+// Replaces says whether an update replaces one resource of the new version. Unlike all else in this package, it may
 // be called in the midst of an evaluation: it looks only at that resource and at what it depends on.
-func Replaces(r *eval.Resource, updates Updates) bool {
+func Replaces(r *eval.Resource, updates Updates) value.Sameness {
 	p := newPlanner(r.Stack.Root(), updates, nil)
 	// No message is shown, so the stack need not be searched for secrets.
 	p.secrets.complete = true
-	return p.decide(r).attempted() == Replace
+	switch v := p.decide(r); {
+	case v.attempted() == Replace:
+		return value.Different
+	case v.mayBeRenewed():
+		return value.Maybe
+	}
+	return value.Same
 }

@@ -32,32 +32,41 @@ func withType(v *value.Value, typed bool) *value.Value {
 	return changed
 }
 
-// TypeName says what sort of collection or null a value is: "a tuple", say. It is empty for any other.
+// TypeName says what sort of collection or null a value is, or what type a variable with no value has: "a tuple", say.
+// It is empty for any other value.
 func TypeName(v *value.Value) string {
-	if v.Kind == value.List && v.Unordered {
+	isOpenVariable := v.IsTerm(value.Parameter)
+	switch {
+	case v.Opaque() && !isOpenVariable:
+		return ""
+	case IsSet(v):
 		return "a set"
+	case isOpenVariable && v.As == schema.Any:
+		return "whatever is given"
+	case isOpenVariable && !isCollection(v.As):
+		return (&Type{Kind: v.As}).noun()
+	case IsTyped(v), isOpenVariable && v.Term.Schema != nil && v.Term.Schema.Element != nil:
+		return typeNames[v.Shape()].typed
 	}
-	if IsTyped(v) {
-		return typeNames[v.Kind].typed
-	}
-	return typeNames[v.Kind].plain
+	return typeNames[v.Shape()].plain
 }
 
-var typeNames = map[value.Kind]struct{ plain, typed string }{
-	value.List: {"a tuple", "a list"},
-	value.Map:  {"an object", "a map"},
-	value.Null: {"a null with no type", "a null with a type"},
+var typeNames = map[schema.Kind]struct{ plain, typed string }{
+	schema.List: {"a tuple", "a list"},
+	schema.Map:  {"an object", "a map"},
+	schema.Any:  {"a null with no type", "a null with a type"},
 }
 
 // TypeDifferences returns the outermost places at which two values have one kind, but another TypeName.
+// Such a difference is uncertain for a variable with no value, as what is given may have had that type all along.
 func TypeDifferences(before, after *value.Value) (found []value.Difference) {
 	var visit func(path []string, a, b *value.Value)
 	visit = func(path []string, a, b *value.Value) {
 		switch {
-		case a.Kind != b.Kind || a.Scalar():
+		case a.Kind != b.Kind || a.Scalar() || TypeName(a) == "" || TypeName(b) == "":
 			return
 		case TypeName(a) != TypeName(b):
-			found = append(found, value.Difference{Path: slices.Clone(path), Before: a, After: b})
+			found = append(found, value.Difference{Path: slices.Clone(path), Before: a, After: b, Uncertain: a.Opaque()})
 			return
 		}
 		for i := range min(len(a.Items), len(b.Items)) {

@@ -95,7 +95,8 @@ func equal(a, b *value.Value) *value.Value {
 
 // differInType reports whether one value has, say, a list where the other has a tuple. They are then never equal.
 func differInType(a, b *value.Value) bool {
-	return slices.ContainsFunc(convert.TypeDifferences(a, b), func(d value.Difference) bool { return !d.After.Missing() })
+	counts := func(d value.Difference) bool { return !d.Uncertain && !d.After.Missing() }
+	return slices.ContainsFunc(convert.TypeDifferences(a, b), counts)
 }
 
 func isNeverNull(v *value.Value) bool {

@@ -42,6 +42,10 @@ func (Updates) AmendRemoval(v *plan.Verdict) {
 	case v.Leading().Inherited() && !isMovedAlone(v, relocation):
 	case relocation.Blocked != nil:
 		explainOccupied(v, relocation.Blocked)
+	case len(relocation.Moves) > 0 && now != nil && leadsIntoUnknownInstance(top, address):
+		move := relocation.Moves[len(relocation.Moves)-1]
+		message := "it is moved into an instance of a module that may not be made"
+		v.Explain(message, &plan.Origin{Edit: move.ToSpan}, false)
 	case len(relocation.Moves) > 0 && isAstray(v, relocation.Moves[len(relocation.Moves)-1]):
 		explainAstray(v, relocation.Moves[len(relocation.Moves)-1])
 	case len(v.Siblings()) > 0:
@@ -176,6 +180,22 @@ func targetOf(v *plan.Verdict, move *model.Move) (model.Address, *eval.Stack) {
 		s = call.Child()
 	}
 	return nil, nil
+}
+
+// leadsIntoUnknownInstance reports whether an address needs an instance of a module whose keys are not known.
+func leadsIntoUnknownInstance(top *eval.Stack, address model.Address) bool {
+	s := top
+	for _, step := range address[:len(address)-1] {
+		if s == nil || s.Template == nil {
+			return false
+		}
+		call := s.Resources.Get(step.Name + step.Key)
+		if call == nil {
+			return step.Key != "" && slices.ContainsFunc(plan.InstancesOf(s, step.Name), (*eval.Resource).IsRest)
+		}
+		s = call.Child()
+	}
+	return false
 }
 
 // isAstray reports whether a move leads to an address that the new version does not have.

@@ -36,12 +36,18 @@ func retypings(v *plan.Verdict) (found []value.Difference) {
 			d.Path = slices.Insert(d.Path, 0, name)
 			// Another provider may well convert the value, as that of Kubernetes does to the types of its API.
 			counts := blockOf(v.After).Type == "terraform_data" || d.Before.Unordered != d.After.Unordered
-			if counts && !v.After.Ignores(d.Path) && v.Comparer().Compare(d.Before, d.After) != value.Different {
+			if counts && !v.After.Ignores(d.Path) && keepsValue(v, d) {
 				found = append(found, d)
 			}
 		}
 	}
 	return found
+}
+
+// keepsValue reports whether nothing but its type shows a difference, so that the usual comparison has missed it.
+func keepsValue(v *plan.Verdict, d value.Difference) bool {
+	sameness := v.Comparer().Compare(d.Before, d.After)
+	return sameness == value.Same || sameness == value.Maybe && !d.Uncertain
 }
 
 // writtenNames returns the sorted names of the arguments that either version sets, if only to null.
@@ -68,7 +74,23 @@ func amendRetypings(v *plan.Verdict) {
 		for i := range v.Causes {
 			if c := &v.Causes[i]; c.IsOfProperty() && c.Property == model.PropertyPath(d.Path) {
 				c.Message = c.Property + " changes its type, from " + convert.TypeName(d.Before) + " to " + convert.TypeName(d.After)
+				if p := retypedVariable(v, d.After); p != nil && c.Forces {
+					c.Locate(&plan.Origin{Edit: p.Key})
+				}
 			}
 		}
 	}
+}
+
+// retypedVariable returns the variable of the resource's module that a value was read from, if its type was edited.
+func retypedVariable(v *plan.Verdict, read *value.Value) *model.Parameter {
+	for _, hop := range read.Hops() {
+		if hop.Kind == value.ReadParameter {
+			before, after := v.Before.Stack.Template.Parameters.Get(hop.Name), v.After.Stack.Template.Parameters.Get(hop.Name)
+			if before != nil && after != nil && before.TypeName != after.TypeName {
+				return after
+			}
+		}
+	}
+	return nil
 }

@@ -74,6 +74,9 @@ func fire(v *plan.Verdict, targets []*eval.Resource, path []*value.Value, limit 
 		sameness := min(changes(other), limit)
 		if sameness != value.Same && len(path) > 0 {
 			sameness = min(sameness, v.Comparer().Compare(attributeOf(other.Before, path, at), attributeOf(target, path, at)))
+			if staysUnset(other, path[0].Str) {
+				sameness = min(sameness, value.Maybe)
+			}
 		}
 		if sameness > worst {
 			cause = other
@@ -84,6 +87,16 @@ func fire(v *plan.Verdict, targets []*eval.Resource, path []*value.Value, limit 
 		message := "replace_triggered_by names " + model.Quote(cause.After.Address) + ", " + fateOf(cause)
 		v.Force(effectOf(worst), message, originOf(cause, at))
 	}
+}
+
+// staysUnset reports whether neither version sets an argument that the provider does not compute. A replacement then
+// plans it as null, which is a change only if the state has something else.
+func staysUnset(v *plan.Verdict, name string) bool {
+	if v.After.Type() == nil || !v.Before.Properties().Get(name).Missing() || !v.After.Planned().Get(name).Missing() {
+		return false
+	}
+	p := propertyAt(v.After.Type(), []string{name})
+	return p != nil && !p.Computed && !p.ReadOnly
 }
 
 func attributeOf(r *eval.Resource, path []*value.Value, at source.Span) *value.Value {

@@ -28,7 +28,7 @@ func (Semantics) Relocate(before, after *eval.Stack) map[*eval.Resource]*eval.Re
 }
 
 // Replaces implements eval.Replacer.
-func (Semantics) Replaces(r *eval.Resource) bool { return plan.Replaces(r, Updates{}) }
+func (Semantics) Replaces(r *eval.Resource) value.Sameness { return plan.Replaces(r, Updates{}) }
 
 // ShownType implements plan.TypeNamer. The type of a module call is its source, and a URL may hold credentials, before
 // its host or in its query.
