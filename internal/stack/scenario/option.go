@@ -119,7 +119,8 @@ func (p *part) texts() (options []option) {
 	options = append(options, option{value.NewString(plainText(p.name, "other")), p.otherness(literals)})
 	more := []string{}
 	if p.related {
-		more = append(more, "another")
+		// The second is what a made-up list or map holds.
+		more = append(more, "another", plainText(p.name, "example"))
 	}
 	if p.obscure || p.guarded {
 		more = slices.Concat(more, oddTexts, []string{""})
@@ -199,6 +200,10 @@ func (p *part) collections() []option {
 	}
 	if len(members) > 1 {
 		options = append(options, p.holding(len(members), members...))
+	}
+	if p.madeSet && p.kind() == schema.List {
+		first, second := p.item(0), p.item(1)
+		options = append(options, option{value: value.NewList(second, first)}, option{value: value.NewList(first, first)})
 	}
 	return append(options, option{value: p.filled(0, nil)})
 }

@@ -60,6 +60,8 @@ type clues struct {
 	counted, mayBeNull bool
 	// searched means that something is sought among its items or keys.
 	searched bool
+	// madeSet means that it is turned into a set, which loses its order and its repeats.
+	madeSet bool
 }
 
 // A kind is shared by the members of a group, or the instances of a definition, that one edit harms.

@@ -38,6 +38,8 @@ func (t *tracer) difference(before, after *value.Value) formula {
 	case before.IsTerm(value.Concatenation) && after.IsTerm(value.Concatenation):
 		return t.itemDifferences(before.Term.Args, after.Term.Args)
 	case t.language != nil && (partName(before, t.open) != "" || partName(after, t.open) != ""):
+	case t.language != nil && after.IsTerm(value.Call) && after.Term.Name == "can":
+		// Its argument may well fail, which elsewhere rules the values out.
 	case before.IsTerm(value.Call) && after.IsTerm(value.Call) && before.Term.Name == after.Term.Name:
 		return t.callDifference(before, after)
 	}
@@ -98,8 +100,8 @@ func (t *tracer) callDifference(before, after *value.Value) formula {
 	// The arguments that are the same may decide whether the others matter, as an empty list does for a loop.
 	t.mention(before)
 	t.mention(after)
-	if t.language != nil && differs != nil && !t.language.IsPlain(after) {
-		t.noteUses(value.NewList(before, after), false)
+	if t.language != nil && differs != nil {
+		t.noteOutcomes(before, after)
 	}
 	return differs
 }
@@ -164,8 +166,7 @@ func (t *tracer) anyDifference(before, after *value.Value) formula {
 		t.relate(value.NewList(before, after))
 	}
 	if t.language != nil {
-		t.noteUses(before, false)
-		t.noteUses(after, false)
+		t.noteOutcomes(before, after)
 	}
 	return func(w *world) truth {
 		old, now := w.valueOf(before, oldVersion), w.valueOf(after, newVersion)

@@ -155,37 +155,3 @@ func (t *tracer) validity() formula {
 	}
 	return all
 }
-
-// noteUses notes what the calls in a value do with the parts that they read. In a condition, even a text that is put
-// together hides which values matter.
-func (t *tracer) noteUses(v *value.Value, inCondition bool) {
-	walk(v, func(use *value.Value) {
-		if use.Kind != value.Unknown {
-			return
-		}
-		if use.Term.Op == value.Call && !t.language.IsPlain(use) || inCondition && use.Term.Op == value.Concatenation {
-			t.eachParameter(use, func(c *clues) {
-				c.guarded = c.guarded || t.validating
-				c.obscure = c.obscure || !t.validating
-			})
-		}
-		isKey := func(arg *value.Value) bool { return arg.IsTerm(value.Call) && len(arg.Term.Args) == 0 }
-		switch name := use.Term.Name; {
-		case name == "contains" || name == "has key" || name == "lookup":
-			t.eachParameter(use, func(c *clues) { c.searched = true })
-		case name == "equals" && slices.ContainsFunc(use.Term.Args, isKey):
-			t.eachParameter(v, func(c *clues) { c.searched = true })
-		}
-		for _, arg := range use.Term.Args {
-			if partName(arg, t.open) == "" {
-				continue
-			}
-			p := t.partOf(arg)
-			p.counted = p.counted || slices.Contains([]string{"length", "has items"}, use.Term.Name)
-			p.mayBeNull = p.mayBeNull || slices.ContainsFunc(use.Term.Args, (*value.Value).Missing)
-			if use.Term.Name == "can" && p.parent != nil {
-				p.parent.mayBeNull = true
-			}
-		}
-	})
-}

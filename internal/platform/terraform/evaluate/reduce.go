@@ -27,7 +27,7 @@ func IsPlain(call *value.Value) bool { return plainCalls[call.Term.Name] || isGe
 
 var plainCalls = map[string]bool{
 	"not": true, "and": true, "or": true, "equals": true, "less": true, "contains": true, "can": true,
-	"select": true, "lookup": true, "length": true, "has items": true, "has key": true, "keys": true, "values": true,
+	"select": true, "lookup": true, "length": true, "has items": true, "has key": true, "keys": true,
 	uniformCollection: true, "keys of loop": true, "one of": true, retyped: true, "alltrue": true, "anytrue": true,
 	"toset": true, "tolist": true, "tomap": true, "max": true, "min": true, "concat": true, "merge": true,
 }
@@ -89,13 +89,13 @@ func (r *reducer) collection(v *value.Value) *value.Value {
 	case v.Unordered:
 		return convert.Set(results)
 	case v.Kind == value.List:
-		return value.NewList(results...)
+		return value.NewList(results...).From(v)
 	}
 	fields := slices.Clone(v.Fields)
 	for i := range fields {
 		fields[i].Value = results[i]
 	}
-	return value.NewMap(fields...)
+	return value.NewMap(fields...).From(v)
 }
 
 func (r *reducer) term(v *value.Value) *value.Value {

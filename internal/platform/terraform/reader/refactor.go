@@ -47,11 +47,17 @@ func (r *moduleReader) moved(block hcl.BlockOf) {
 // checkMoves reports the moves that contradict each other, or the blocks of this module.
 func (r *moduleReader) checkMoves() {
 	bySource := map[string]*model.Move{}
-	byTarget := map[string]*model.Move{}
+	// A move of all the instances does not clash with one of the single instance that is spelt the same.
+	type end struct {
+		address string
+		isWhole bool
+	}
+	sources, targets := map[end]*model.Move{}, map[end]*model.Move{}
 	for i := range r.Moves {
 		move := &r.Moves[i]
 		from, to := addressText(move.From), addressText(move.To)
-		sameSource, sameTarget := bySource[from], byTarget[to]
+		isWhole := move.From.Last().Key == "" && move.To.Last().Key == ""
+		sameSource, sameTarget := sources[end{from, isWhole}], targets[end{to, isWhole}]
 		declared := r.Resources.Get(from)
 		switch {
 		case sameSource != nil && !slices.Equal(sameSource.To, move.To):
@@ -66,7 +72,8 @@ func (r *moduleReader) checkMoves() {
 			r.report(d.Note(declared.Key, "it is declared here"))
 		}
 		bySource[from] = move
-		byTarget[to] = move
+		sources[end{from, isWhole}] = move
+		targets[end{to, isWhole}] = move
 	}
 	r.checkMoveCycles(bySource)
 }
