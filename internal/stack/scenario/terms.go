@@ -92,6 +92,17 @@ func (t *tracer) itemDifferences(before, after []*value.Value) formula {
 
 // callDifference compares two calls of one function, which can only differ where their arguments do.
 func (t *tracer) callDifference(before, after *value.Value) formula {
+	differs := t.argumentDifferences(before, after)
+	if t.language == nil {
+		return differs
+	}
+	// Other arguments may give the same result, as when one entry is read of a map that gains another.
+	return both(differs, func(w *world) truth {
+		return yes - equal(w.valueOf(before, oldVersion), w.valueOf(after, newVersion))
+	})
+}
+
+func (t *tracer) argumentDifferences(before, after *value.Value) formula {
 	old, now := before.Term.Args, after.Term.Args
 	if isLookUp(before) && isLookUp(after) && t.areSame(value.NewList(old[1:]...), value.NewList(now[1:]...)) {
 		return t.rowDifferences(old[0], now[0], old[1:])
@@ -101,6 +112,7 @@ func (t *tracer) callDifference(before, after *value.Value) formula {
 	t.mention(before)
 	t.mention(after)
 	if t.language != nil && differs != nil {
+		t.relate(value.NewList(before, after))
 		t.noteOutcomes(before, after)
 	}
 	return differs

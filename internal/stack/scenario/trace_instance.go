@@ -28,9 +28,27 @@ func (t *tracer) absence(v *plan.Verdict) formula {
 		r = r.Stack.Owner
 	}
 	if siblings := v.SiblingsOf(r); len(siblings) > 0 {
-		return t.departure(r, siblings[0])
+		return anyOf(t.departure(r, siblings[0]), t.lossAmongRest(r, siblings[len(siblings)-1]))
 	}
 	return constant(perhaps)
+}
+
+// lossAmongRest is true where an instance that stays may be replaced, if it is now one of those whose keys are not
+// known. The plan has not compared it with them.
+func (t *tracer) lossAmongRest(before, rest *eval.Resource) formula {
+	if !rest.IsRest() || rest.Type() == nil || before.Type() == nil {
+		return nil
+	}
+	if rest.Template() != nil {
+		return constant(perhaps) // anything inside may be edited
+	}
+	var ways []formula
+	for _, d := range t.comparer.Diff(before.Properties(), rest.Planned()) {
+		if len(d.Path) == 0 || rest.Type().EffectOf(d.Path) != schema.InPlace {
+			ways = append(ways, t.difference(d.Before, d.After))
+		}
+	}
+	return anyOf(ways...)
 }
 
 // departure is true where an instance may not be among those of the new version, of which now is any.
@@ -45,7 +63,7 @@ func (t *tracer) departure(before, now *eval.Resource) formula {
 	for _, sibling := range now.Stack.Instances(now.Definition) {
 		t.noteCondition(sibling.Exists(), map[*value.Term]bool{})
 	}
-	if was.Shape() == schema.Number || is.Shape() == schema.Number {
+	if isNumber(was) || isNumber(is) {
 		t.noteCondition(value.NewCall(schema.Boolean, "less", was, is), map[*value.Term]bool{})
 	}
 	t.mention(now.Exists(), namesIn(was)...)
@@ -69,9 +87,17 @@ func (t *tracer) departure(before, now *eval.Resource) formula {
 	}
 }
 
+// isNumber reports whether a value is a number, or a choice that has one among its results.
+func isNumber(v *value.Value) bool {
+	if v.IsTerm(value.Choice) && v.Shape() == schema.Any {
+		return slices.ContainsFunc(v.Term.Args[1:], isNumber)
+	}
+	return v.Shape() == schema.Number || v.Shape() == schema.Integer
+}
+
 // keysIn returns the term for the keys that a definition is repeated over. A count stays as it is.
 func keysIn(over *value.Value) *value.Value {
-	if kind := over.Shape(); kind == schema.Number || kind == schema.Integer || kind == schema.Boolean {
+	if isNumber(over) || over.Shape() == schema.Boolean {
 		return over
 	}
 	return value.NewCall(schema.List, "keys of instances", over)

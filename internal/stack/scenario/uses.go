@@ -16,6 +16,45 @@ func (t *tracer) noteOutcomes(before, after *value.Value) {
 	pair := value.NewList(moreslices.Filter([]*value.Value{before, after}, func(v *value.Value) bool { return v != nil })...)
 	t.mention(pair, literalsIn(pair)...)
 	t.noteUses(pair, false)
+	old, now := mergedEntries(before), mergedEntries(after)
+	for _, e := range slices.Concat(old, now) {
+		if !slices.ContainsFunc(old, e.isLike) || !slices.ContainsFunc(now, e.isLike) {
+			// It matters whether a map that is given has this key too.
+			t.mention(e.merge, value.NewString(e.Name))
+			t.eachParameter(e.merge, func(c *clues) { c.searched = true })
+		}
+	}
+}
+
+// A mergedEntry is an entry that is written beside unknown maps in a merge.
+type mergedEntry struct {
+	value.Field
+	merge *value.Value
+	// isLast means that no unknown map can override it.
+	isLast bool
+}
+
+func (e mergedEntry) isLike(other mergedEntry) bool {
+	return e.Name == other.Name && e.isLast == other.isLast && value.Equal(e.Value, other.Value) == value.Same
+}
+
+// mergedEntries lists those in a value, but for the merges of which only one known key is read.
+func mergedEntries(v *value.Value) (entries []mergedEntry) {
+	readByKey := map[*value.Term]bool{}
+	walk(v, func(use *value.Value) {
+		if isSelection(use) && use.Term.Args[1].Known() {
+			readByKey[use.Term.Args[0].Term] = true
+		}
+		if !use.IsTerm(value.Call) || use.Term.Name != "merge" || use.HoldsSecret() || readByKey[use.Term] {
+			return
+		}
+		for i, part := range use.Term.Args {
+			for _, field := range part.Fields {
+				entries = append(entries, mergedEntry{field, use, i == len(use.Term.Args)-1})
+			}
+		}
+	})
+	return entries
 }
 
 // noteUses notes what the calls in a value do with the parts that they read. In a condition, even a text that is put

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"stack-lint/internal/model"
+	"stack-lint/internal/moreslices"
 	"stack-lint/internal/platform/terraform/convert"
 	"stack-lint/internal/source"
 	"stack-lint/internal/value"
@@ -67,10 +68,8 @@ func forEachInstances(over *value.Value, at source.Span) (instances []model.Inst
 		bound := []value.Field{{Name: "each", Value: value.NewMap(fields...).At(at)}}
 		return model.Instance{Key: key, Index: e.key, Exists: made(exists.Copy(), at, over), Bound: bound}
 	}
-	if hasKnownKeys(over) {
-		for _, e := range entriesOf(over) {
-			instances = append(instances, instance(InstanceKey(e.key), e, always))
-		}
+	for _, e := range certainEntries(over) {
+		instances = append(instances, instance(InstanceKey(e.key), e, always))
 	}
 	var open *value.Value
 	seen := map[string]bool{}
@@ -107,6 +106,41 @@ func forEachInstances(over *value.Value, at source.Span) (instances []model.Inst
 	rest.Rest = open != nil
 	rest.Sample = open == nil
 	return append(instances, rest)
+}
+
+// certainEntries returns the entries that a value of for_each has whatever its unknown parts are, as those that are
+// written beside a variable in a merge. Each is an instance of its own, so that it is paired with its old version.
+func certainEntries(over *value.Value) []entry {
+	switch {
+	case hasKnownKeys(over):
+		return entriesOf(over)
+	case isCall(over, "merge"):
+		var known value.MapBuilder
+		for i, part := range over.Term.Args {
+			overriding := moreslices.Filter(over.Term.Args[i:], (*value.Value).Opaque)
+			for _, field := range over.Part(part).Entries() {
+				for _, later := range overriding {
+					field.Value = lookUpOr(over.Part(later), value.NewString(field.Name), field.Value, over)
+				}
+				known.Set(field)
+			}
+		}
+		return entriesOf(known.Map())
+	case convert.IsSet(over):
+		return entriesOf(convert.Set(certainTexts(over)))
+	}
+	return nil
+}
+
+// certainTexts returns the known strings in a list or a set that is not known as a whole.
+func certainTexts(list *value.Value) (texts []*value.Value) {
+	if isCall(list, "concat") || isCall(list, "setunion") {
+		for _, part := range list.Term.Args {
+			texts = append(texts, certainTexts(list.Part(part))...)
+		}
+		return texts
+	}
+	return moreslices.Filter(list.Parts(), func(item *value.Value) bool { return item.Kind == value.String })
 }
 
 // entryAt says whether a choice between collections has a key, and what is there if it does.
