@@ -69,6 +69,7 @@ func TypeDifferences(before, after *value.Value) (found []value.Difference) {
 			found = append(found, value.Difference{Path: slices.Clone(path), Before: a, After: b, Uncertain: a.Opaque()})
 			return
 		}
+		first := len(found)
 		for i := range min(len(a.Items), len(b.Items)) {
 			visit(append(path, strconv.Itoa(i)), a.Index(i), b.Index(i))
 		}
@@ -77,6 +78,9 @@ func TypeDifferences(before, after *value.Value) (found []value.Difference) {
 			if at, has := slices.BinarySearchFunc(old, field, value.ByName); has {
 				visit(append(path, field.Name), a.Part(old[at].Value), b.Part(field.Value))
 			}
+		}
+		for i := first; i < len(found) && (a.Secret || b.Secret); i++ {
+			found[i].SecretDepth = len(found[i].Path) - len(path)
 		}
 	}
 	visit(nil, before, after)
