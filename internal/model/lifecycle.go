@@ -25,3 +25,6 @@ type Move struct {
 	// Span is the declaration, and FromSpan and ToSpan are where the addresses are written.
 	Span, FromSpan, ToSpan source.Span
 }
+
+// IsWhole reports whether all the instances are moved, as neither end names one.
+func (m *Move) IsWhole() bool { return m.From.Last().Key == "" && m.To.Last().Key == "" }

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"slices"
 	"strconv"
 )
 
@@ -37,9 +38,7 @@ func (c *Comparer) diff(before, after *Value, path []string, uncertain bool, fou
 		}
 		first := len(*found)
 		c.diff(a, b, append(path[:len(path):len(path)], name), uncertain, found)
-		for i := first; i < len(*found) && (before.Secret || after.Secret); i++ {
-			(*found)[i].SecretDepth = len((*found)[i].Path) - len(path)
-		}
+		noteSecrecy((*found)[first:], before, after, len(path))
 		return true
 	}
 	switch {
@@ -64,6 +63,37 @@ func (c *Comparer) diff(before, after *Value, path []string, uncertain bool, fou
 	default:
 		*found = append(*found, Difference{Path: path, Before: before, After: after, Uncertain: uncertain})
 	}
+}
+
+// noteSecrecy marks the differences inside two values, which lie at some depth, if either is secret.
+func noteSecrecy(inside []Difference, before, after *Value, depth int) {
+	for i := 0; i < len(inside) && (before.Secret || after.Secret); i++ {
+		inside[i].SecretDepth = len(inside[i].Path) - depth
+	}
+}
+
+// DiffBy lists the outermost places that two values both have, and at which a test tells them apart.
+func DiffBy(before, after *Value, differ func(before, after *Value) bool) (found []Difference) {
+	var visit func(path []string, before, after *Value)
+	visit = func(path []string, before, after *Value) {
+		if differ(before, after) {
+			found = append(found, Difference{Path: slices.Clone(path), Before: before, After: after})
+			return
+		}
+		first := len(found)
+		for i := range min(len(before.Items), len(after.Items)) {
+			visit(append(path, strconv.Itoa(i)), before.Index(i), after.Index(i))
+		}
+		pairFields(before, after, func(name string, a, b *Value) bool {
+			if a != nil && b != nil {
+				visit(append(path, name), before.Part(a), after.Part(b))
+			}
+			return true
+		})
+		noteSecrecy(found[first:], before, after, len(path))
+	}
+	visit(nil, before, after)
+	return found
 }
 
 func itemOrNil(items []*Value, i int) *Value {

@@ -72,7 +72,7 @@ func (s *Stack) gatherMoves(modules map[string]*Stack) (statements []*statement)
 			}
 			statements = append(statements, &statement{
 				from: slices.Concat(path, move.From), to: slices.Concat(path, move.To), depth: len(path),
-				whole: move.From.Last().Key == "" && move.To.Last().Key == "", written: move,
+				whole: move.IsWhole(), written: move,
 			})
 		}
 	}

@@ -2,8 +2,6 @@ package convert
 
 import (
 	"cmp"
-	"slices"
-	"strconv"
 
 	"stack-lint/internal/value"
 	"stack-lint/schema"
@@ -45,7 +43,7 @@ func TypeName(v *value.Value) string {
 		return "whatever is given"
 	case isOpenVariable && !isCollection(v.As):
 		return (&Type{Kind: v.As}).noun()
-	case IsTyped(v), isOpenVariable && v.Term.Schema != nil && v.Term.Schema.Element != nil:
+	case IsTyped(v), isUnknownCollection(v):
 		return typeNames[v.Shape()].typed
 	}
 	return typeNames[v.Shape()].plain
@@ -59,30 +57,16 @@ var typeNames = map[schema.Kind]struct{ plain, typed string }{
 
 // TypeDifferences returns the outermost places at which two values have one kind, but another TypeName.
 // Such a difference is uncertain for a variable with no value, as what is given may have had that type all along.
-func TypeDifferences(before, after *value.Value) (found []value.Difference) {
-	var visit func(path []string, a, b *value.Value)
-	visit = func(path []string, a, b *value.Value) {
-		switch {
-		case a.Kind != b.Kind || a.Scalar() || TypeName(a) == "" || TypeName(b) == "":
-			return
-		case TypeName(a) != TypeName(b):
-			found = append(found, value.Difference{Path: slices.Clone(path), Before: a, After: b, Uncertain: a.Opaque()})
-			return
+func TypeDifferences(before, after *value.Value) []value.Difference {
+	found := value.DiffBy(before, after, func(a, b *value.Value) bool {
+		if a.Kind != b.Kind || a.Scalar() {
+			return false
 		}
-		first := len(found)
-		for i := range min(len(a.Items), len(b.Items)) {
-			visit(append(path, strconv.Itoa(i)), a.Index(i), b.Index(i))
-		}
-		old := sortedFields(a)
-		for _, field := range b.Fields {
-			if at, has := slices.BinarySearchFunc(old, field, value.ByName); has {
-				visit(append(path, field.Name), a.Part(old[at].Value), b.Part(field.Value))
-			}
-		}
-		for i := first; i < len(found) && (a.Secret || b.Secret); i++ {
-			found[i].SecretDepth = len(found[i].Path) - len(path)
-		}
+		old, now := TypeName(a), TypeName(b)
+		return old != now && old != "" && now != ""
+	})
+	for i := range found {
+		found[i].Uncertain = found[i].Before.Opaque()
 	}
-	visit(nil, before, after)
 	return found
 }

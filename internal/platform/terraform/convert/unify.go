@@ -3,6 +3,7 @@ package convert
 import (
 	"slices"
 
+	"stack-lint/internal/moreslices"
 	"stack-lint/internal/value"
 	"stack-lint/schema"
 )
@@ -27,26 +28,25 @@ func UnifyAll(values []*value.Value) (unified []*value.Value, ok bool) {
 		return unified, ok
 	}
 	// A null takes the type of what is beside it. Tuples and objects stay so only among others of their own shape.
-	becomeTyped := !areAlike(values)
-	for i, v := range unified {
-		if typed := withType(v, IsTyped(v) || v.Missing() || becomeTyped); typed != v {
-			if &unified[0] == &values[0] {
-				unified = slices.Clone(values)
-			}
-			unified[i] = typed
-		}
+	becomeTyped := !areAlike(values) || slices.ContainsFunc(values, isUnknownCollection)
+	retype := func(v *value.Value) *value.Value { return withType(v, IsTyped(v) || v.Missing() || becomeTyped) }
+	if slices.ContainsFunc(unified, func(v *value.Value) bool { return retype(v) != v }) {
+		unified = moreslices.Map(unified, retype)
 	}
 	return unified, true
 }
 
-// areAlike reports whether the collections among some values may all be tuples of one length, or objects with the
+// isUnknownCollection reports whether a value is not known, but is certainly a list, a set or a map.
+func isUnknownCollection(v *value.Value) bool {
+	return v.Kind == value.Unknown && v.Term.Schema != nil && v.Term.Schema.Element != nil
+}
+
+// areAlike reports whether the known collections among some values are all tuples of one length, or objects with the
 // same keys.
 func areAlike(values []*value.Value) bool {
 	var first *value.Value
 	for _, v := range values {
 		switch {
-		case v.Kind == value.Unknown && v.Term.Schema != nil && v.Term.Schema.Element != nil:
-			return false
 		case v.Kind != value.List && v.Kind != value.Map:
 		case IsTyped(v), first != nil && !haveSamePlaces(first, v):
 			return false
@@ -105,23 +105,17 @@ func unifyParts(values []*value.Value, kind value.Kind) ([]*value.Value, bool) {
 	// The places are those of the known collections in values, and parts holds what each of them has.
 	var places []int
 	var parts [][]*value.Value
-	var first *value.Value
-	alike := true
 	for i, v := range values {
 		if v.Kind != kind {
 			continue
 		}
-		if first == nil {
-			first = v
-		}
-		alike = alike && !IsTyped(v) && haveSamePlaces(first, v)
 		places = append(places, i)
 		parts = append(parts, partsOf(v))
 	}
 	if len(places) < 2 {
 		return values, true
 	}
-	if alike && !unifyColumns(parts) || !alike && !unifyTogether(parts) {
+	if alike := areAlike(values); alike && !unifyColumns(parts) || !alike && !unifyTogether(parts) {
 		return nil, false
 	}
 	unified := slices.Clone(values)

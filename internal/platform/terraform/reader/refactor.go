@@ -56,7 +56,7 @@ func (r *moduleReader) checkMoves() {
 	for i := range r.Moves {
 		move := &r.Moves[i]
 		from, to := addressText(move.From), addressText(move.To)
-		isWhole := move.From.Last().Key == "" && move.To.Last().Key == ""
+		isWhole := move.IsWhole()
 		sameSource, sameTarget := sources[end{from, isWhole}], targets[end{to, isWhole}]
 		declared := r.Resources.Get(from)
 		switch {

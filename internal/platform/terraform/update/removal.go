@@ -204,7 +204,7 @@ func isAstray(v *plan.Verdict, move *model.Move) bool {
 	switch {
 	case target == nil || v.Action != plan.Delete:
 		return false
-	case move.To.Last().Key == "" && move.From.Last().Key == "":
+	case move.IsWhole():
 		return definitionAt(v.Top(), target) == nil || len(target) > 1 && v.Top().Locate(target[:len(target)-1]) == nil
 	}
 	r := v.Top().Locate(target)
@@ -214,11 +214,10 @@ func isAstray(v *plan.Verdict, move *model.Move) bool {
 func explainAstray(v *plan.Verdict, move *model.Move) {
 	_, s := targetOf(v, move)
 	to := spell(v, move.To)
-	whole := move.To.Last().Key == "" && move.From.Last().Key == ""
 	message := fmt.Sprintf("a moved block sends %s to %s, which is not declared",
 		model.Quote(spell(v, move.From)), model.Quote(to))
 	c := v.Explain(message, &plan.Origin{Edit: move.ToSpan}, true)
-	suggest(c, move.ToSpan, nearest(to, newAddresses(s, len(s.Path()), len(move.To), whole)))
+	suggest(c, move.ToSpan, nearest(to, newAddresses(s, len(s.Path()), len(move.To), move.IsWhole())))
 }
 
 // newAddresses lists the addresses of a length, below some steps, that the old version has nothing for.

@@ -189,7 +189,7 @@ func (r rename) explainMisspeltSource() bool {
 			continue
 		}
 		meant := r
-		if move.To.Last().Key == "" && move.From.Last().Key == "" && r.from.Last().Key == r.to.Last().Key {
+		if move.IsWhole() && r.from.Last().Key == r.to.Last().Key {
 			meant = r.withoutKeys()
 		}
 		from := spell(r.Verdict, move.From)

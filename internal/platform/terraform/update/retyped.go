@@ -28,10 +28,7 @@ func retypings(v *plan.Verdict) (found []value.Difference) {
 	if v.Before.Type() == nil || v.After.Type() == nil || v.After.Opaque() {
 		return nil
 	}
-	for _, name := range writtenNames(v) {
-		if p := v.After.Type().Properties.Fields[name]; p == nil || p.Kind != schema.Any || v.After.Ignores([]string{name}) {
-			continue
-		}
+	for _, name := range argumentsOfAnyType(v) {
 		for _, d := range convert.TypeDifferences(asWritten(v.Before, name), asWritten(v.After, name)) {
 			d.Path = slices.Insert(d.Path, 0, name)
 			// Another provider may well convert the value, as that of Kubernetes does to the types of its API.
@@ -50,11 +47,16 @@ func keepsValue(v *plan.Verdict, d value.Difference) bool {
 	return sameness == value.Same || sameness == value.Maybe && !d.Uncertain
 }
 
-// writtenNames returns the sorted names of the arguments that either version sets, if only to null.
-func writtenNames(v *plan.Verdict) (names []string) {
+// argumentsOfAnyType returns the sorted names of those that either version sets, if only to null.
+func argumentsOfAnyType(v *plan.Verdict) (names []string) {
 	for _, r := range []*eval.Resource{v.Before, v.After} {
-		if written := r.Written(); written != nil {
-			names = append(names, written.Names()...)
+		if r.Written() == nil {
+			continue
+		}
+		for _, field := range r.Written().Fields {
+			if p := v.After.Type().Properties.Fields[field.Name]; p != nil && p.Kind == schema.Any {
+				names = append(names, field.Name)
+			}
 		}
 	}
 	slices.Sort(names)
